@@ -1,0 +1,5 @@
+from . import stats as stats
+from .data.bundled import load as load
+from .data.reading import read_table as read_table
+from .experiment import Experiment as Experiment
+from .shell.notebook import lesson as lesson

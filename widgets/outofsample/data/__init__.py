@@ -1,0 +1,1 @@
+"""Bundled data sets, simulated scenarios and the reading of users' files."""

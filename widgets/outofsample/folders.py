@@ -1,0 +1,10 @@
+"""Where the data, text and page files are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds these folders inside the package; a checkout holds them at its root.
+_ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parents[1]
+
+ASSETS = _ROOT / "assets"
+APP = _ROOT / "app"

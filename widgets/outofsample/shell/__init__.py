@@ -1,0 +1,1 @@
+"""The ways in: the command, the served page, the notebook and the export."""

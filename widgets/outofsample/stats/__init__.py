@@ -1,0 +1,5 @@
+"""Learners, resampling and searches: arrays in, frozen results out. See __init__.pyi."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

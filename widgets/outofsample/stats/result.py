@@ -1,0 +1,60 @@
+"""What all results share: they are frozen, print readably and convert to a DataFrame."""
+
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """Subclasses are dataclasses with these same options; `repr=False` hides a field."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+
+    def columns(self) -> dict[str, Any]:
+        """The result as columns of one length. By default, one row of its single numbers."""
+        return {name: [value] for name, value in self._shown().items() if np.isscalar(value)}
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.columns())
+
+    def __repr__(self) -> str:
+        shown = self._shown()
+        width = max(map(len, shown), default=0)
+        lines = [f"  {name:<{width}}  {_brief(value)}" for name, value in shown.items()]
+        return "\n".join([type(self).__name__, *lines])
+
+    def _shown(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self) if field.repr}
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        if value.ndim > 1:
+            return f"array of shape {value.shape}"
+        return np.array2string(
+            value, 200, threshold=8, separator=", ", formatter={"float_kind": _brief}
+        )
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+class Predictor(Protocol):
+    def predict(self, X: ArrayLike, /) -> Floats: ...
+
+
+class Learner(Protocol):
+    """One of ours, or a scikit-learn style regressor."""
+
+    def fit(self, X: Any, y: Any, /) -> Predictor: ...

@@ -1,0 +1,1 @@
+"""What the lessons plot: pure functions of frozen settings, behind one bounded cache."""
