@@ -34,6 +34,7 @@ class Dataset(Result):
     curve_input: str = ""  # the feature that curve lessons use; empty if none is numeric
     categories: tuple[Category, ...] = ()
     notes: tuple[str, ...] = ()  # what was set aside or dropped, and why
+    credit: str = ""  # who collected a bundled set
 
     @property
     def y_label(self) -> str:
