@@ -1,46 +1,96 @@
 """The four data sets that come with the package, as they are taught."""
 
 import csv
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
+from outofsample.data import roles
 from outofsample.data.dataset import Category, Dataset
+from outofsample.data.design import to_dataset
+from outofsample.data.table import Column, Table
 from outofsample.folders import ASSETS
 
-_SETS = {
-    "cheddar": ("cheddar.csv", "taste", "H2S", ()),
-    "auto": ("auto.csv", "mpg", "horsepower", ("name",)),
-    "hitters": ("hitters.csv", "Salary", "Years", ()),
-    "cars": ("car_prices.csv", "Price", "Mileage", ("Doors", "Saturn", "wagon")),
+_ISL = "James, Witten, Hastie, Tibshirani and Taylor, An Introduction to Statistical Learning"
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    file: str
+    response: str
+    curve_input: str
+    credit: str
+    log: bool = False
+    text: tuple[str, ...] = ()  # the columns that are not quantities
+    unused: tuple[str, ...] = ()
+    indicated: tuple[Category, ...] = ()  # categories that the file already holds as indicators
+    notes: tuple[str, ...] = ()
+
+
+_RECIPES = {
+    "cheddar": _Recipe(
+        "cheddar.csv",
+        response="taste",
+        curve_input="H2S",
+        credit="Cheeses of the LaTrobe Valley, Australia; in Moore and McCabe (1989), "
+        "Introduction to the Practice of Statistics",
+    ),
+    "auto": _Recipe(
+        "auto.csv", response="mpg", curve_input="horsepower", credit=_ISL, text=("origin", "name")
+    ),
+    "hitters": _Recipe(
+        "hitters.csv",
+        response="Salary",
+        curve_input="Years",
+        credit=_ISL,
+        text=("League", "Division", "NewLeague"),
+    ),
+    "cars": _Recipe(
+        "car_prices.csv",
+        response="Price",
+        curve_input="Mileage",
+        credit="Kuiper (2008), Journal of Statistics Education 16",
+        log=True,
+        unused=("Doors", "Saturn", "wagon"),
+        indicated=(
+            Category(
+                "make", "Saturn", ("Buick", "Cadillac", "Chevy", "Pontiac", "Saab"), (5, 6, 7, 8, 9)
+            ),
+            Category(
+                "body", "wagon", ("convertible", "coupe", "hatchback", "sedan"), (10, 11, 12, 13)
+            ),
+        ),
+        notes=(
+            "Set aside “Doors”: it equals 4 − 2(convertible + coupe), so the body determines it.",
+            "Saturn is the reference make and wagon the reference body.",
+        ),
+    ),
 }
-NAMES = tuple(_SETS)
+NAMES = tuple(_RECIPES)
+
+
+def load(name: str, *, log: bool | None = None) -> Dataset:
+    """One of cheddar, auto, hitters and cars. By default only the cars' response is logged."""
+    if name not in NAMES:
+        raise ValueError(f"There is no data set {name!r}. Choose from {', '.join(NAMES)}.")
+    return _load(name, _RECIPES[name].log if log is None else log)
 
 
 @cache
-def load(name: str, *, log: bool | None = None) -> Dataset:
-    if name not in _SETS:
-        raise ValueError(f"There is no data set {name!r}. Choose from {', '.join(NAMES)}.")
-    file, response, curve_input, unused = _SETS[name]
-    log = name == "cars" if log is None else log
-    with (ASSETS / "data" / file).open(encoding="utf-8") as lines:
-        rows = [row for row in csv.DictReader(lines) if row[response]]
-    X, categories = {}, []
-    for column in rows[0]:
-        cells = np.array([row[column] for row in rows])
-        if column in ("origin", "League", "Division", "NewLeague"):
-            reference, *levels = sorted(set(cells.tolist()))
-            places = tuple(range(len(X), len(X) + len(levels)))
-            categories.append(Category(column, reference, tuple(levels), places))
-            X.update({column + level: (cells == level) * 1.0 for level in levels})
-        elif column not in (response, *unused):
-            X[column] = cells.astype(float)
-    if name == "cars":
-        categories = [
-            Category("make", "Saturn", tuple(X)[5:10], tuple(range(5, 10))),
-            Category("body", "wagon", tuple(X)[10:], tuple(range(10, 14))),
-        ]
-    y = np.array([row[response] for row in rows], dtype=float)
-    matrix = np.column_stack(list(X.values()))
-    y = np.log(y) if log else y
-    return Dataset(name, response, tuple(X), matrix, y, log, curve_input, tuple(categories))
+def _load(name: str, log: bool) -> Dataset:
+    recipe = _RECIPES[name]
+    with (ASSETS / "data" / recipe.file).open(encoding="utf-8", newline="") as lines:
+        header, *body = csv.reader(lines)
+    rows = range(2, len(body) + 2)
+
+    def column(title: str, cells: tuple[str, ...]) -> Column:
+        if title in recipe.text:
+            return roles.category_column(title, cells)
+        return roles.number_column(title, np.array([cell or "nan" for cell in cells], float), rows)
+
+    written = zip(header, zip(*body, strict=True), strict=True)
+    columns = tuple(column(title, cells) for title, cells in written if title not in recipe.unused)
+    table = Table(name, columns, rows, preview=(), notes=recipe.notes)
+    data = to_dataset(table, recipe.response, log=log, curve_input=recipe.curve_input)
+    return replace(data, categories=data.categories + recipe.indicated, credit=recipe.credit)

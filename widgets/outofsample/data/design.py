@@ -1,0 +1,207 @@
+"""From a table and the user's choices to the X and y that are fitted."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from outofsample.data.dataset import Category, Dataset
+from outofsample.data.limits import MAX_FEATURES, MIN_ROWS
+from outofsample.data.table import Column, Table, unused_name
+from outofsample.data.wording import counted, listed, named, quoted, rows_named
+from outofsample.stats.arrays import RANK_TOLERANCE, Bools, Floats, Undefined
+
+_ENOUGH_FOR_A_CURVE = 16  # different inputs; they determine the highest degree in the lessons
+
+
+class _Feature(NamedTuple):
+    name: str
+    values: Floats
+    column: Column
+    level: str = ""  # of an indicator
+
+
+def to_dataset(
+    table: Table,
+    response: str,
+    *,
+    log: bool = False,
+    features: Sequence[str] | None = None,
+    curve_input: str | None = None,
+) -> Dataset:
+    """The complete rows of the chosen columns; `notes` accounts for everything else.
+
+    `features` names columns of the table, by default every number and category but the response.
+    `curve_input` is by default the numeric feature that is most correlated with the response.
+    """
+    target = _response_column(table, response)
+    offered = _offered_columns(table, response, features)
+    used = [column for column in offered if column.is_candidate]
+    for column in (target, *used):
+        if column.problem:
+            raise ValueError(column.problem)
+    notes = [*table.notes, *(column.note for column in (target, *used) if column.note)]
+    notes += [_set_aside(c.name, c.note) for c in offered if not c.is_candidate]
+
+    complete = _complete_rows(table, [target, *used], notes)
+    y = _response_values(table, target, complete, log)
+    taken = {*table.names, f"log {response}"}
+    expanded = _expanded(used, complete, taken, notes)
+    kept = _independent(expanded, notes)
+    categories = _categories(kept, complete)
+    notes += [_category_note(category) for category in categories]
+    names = [feature.name for feature in kept]
+    if log and f"log {response}" in names:
+        raise ValueError(f"A feature is already named {quoted(f'log {response}')}. Leave it out.")
+    return Dataset(
+        name=table.name,
+        response=response,
+        features=tuple(names),
+        X=np.column_stack([feature.values for feature in kept]),
+        y=y,
+        logged=log,
+        curve_input=_curve_input(kept, y, curve_input),
+        categories=categories,
+        notes=tuple(notes),
+    )
+
+
+def _response_column(table: Table, name: str) -> Column:
+    column = table.column(name)
+    if column.role != "number":
+        raise ValueError(
+            f"{quoted(name)} cannot be the response: {column.note or 'it is a category'}. "
+            f"Choose from {named(table.numeric_names, 30)}."
+        )
+    return column
+
+
+def _offered_columns(table: Table, response: str, features: Sequence[str] | None) -> list[Column]:
+    if features is None:
+        return [column for column in table.columns if column.name != response]
+    if isinstance(features, str):
+        raise ValueError(f"features must be a list of column names, not the text {features!r}.")
+    if response in features:
+        raise ValueError(f"{quoted(response)} is the response, so it cannot also be a feature.")
+    return [table.column(name) for name in dict.fromkeys(features)]
+
+
+def _complete_rows(table: Table, columns: list[Column], notes: list[str]) -> Bools:
+    missing = np.isnan([column.values for column in columns])
+    complete: Bools = np.asarray(~missing.any(axis=0))
+    gaps = sorted(zip(missing.sum(axis=1), columns, strict=True), key=lambda gap: -gap[0])
+    where = listed([f"{count:,} in {quoted(column.name)}" for count, column in gaps if count])
+    if complete.sum() < MIN_ROWS:
+        raise Undefined(
+            f"At least {MIN_ROWS} complete rows are needed, and the table has {complete.sum()}."
+            + (f" Missing values: {where}." if where else "")
+        )
+    if dropped := [table.rows[place] for place in np.flatnonzero(~complete).tolist()]:
+        notes.append(
+            f"Dropped {len(dropped):,} of {table.row_count:,} rows for missing values ({where}): "
+            f"{rows_named(dropped)}."
+        )
+    return complete
+
+
+def _response_values(table: Table, column: Column, complete: Bools, log: bool) -> Floats:
+    y = column.values[complete]
+    if y.min() == y.max():
+        raise Undefined(f"{quoted(column.name)} is {y[0]:g} in every complete row.")
+    if log and y.min() <= 0:
+        place = np.flatnonzero(complete & (column.values <= 0))[0]
+        raise Undefined(
+            f"Only positive numbers have a logarithm, and {quoted(column.name)} is "
+            f"{column.values[place]:g} in row {table.rows[place]}."
+        )
+    return np.log(y) if log else y
+
+
+def _expanded(
+    columns: list[Column], complete: Bools, taken: set[str], notes: list[str]
+) -> list[_Feature]:
+    """Each number as it is, and each category as indicators named as R names them."""
+    features = []
+    for column in columns:
+        values = column.values[complete]
+        if values.min() == values.max():
+            notes.append(_set_aside(column.name, "it is constant in the complete rows"))
+        elif column.role == "number":
+            features.append(_Feature(column.name, values, column))
+        else:
+            for code in np.unique(values)[1:]:
+                level = column.levels[int(code)]
+                taken.add(name := unused_name(column.name + level, taken))
+                features.append(_Feature(name, (values == code).astype(float), column, level))
+        if len(features) > MAX_FEATURES:
+            raise Undefined(
+                f"There are more than {MAX_FEATURES} features, which is the limit; a category "
+                "counts once for each level but its reference. Choose fewer."
+            )
+    if not features:
+        raise Undefined("At least one feature is needed: a number or a category that varies.")
+    if complete.sum() < len(features) + 2:
+        raise Undefined(
+            f"{counted(len(features), 'feature')} need at least {len(features) + 2} complete rows, "
+            f"and the table has {complete.sum()}. Choose fewer features."
+        )
+    return features
+
+
+def _independent(features: list[_Feature], notes: list[str]) -> list[_Feature]:
+    """The features that the intercept and the earlier ones do not determine."""
+    X = np.column_stack([_unit_length(feature.values) for feature in features])
+    # R has the same lengths and angles between its columns as X, in far fewer rows.
+    R = np.asarray(np.linalg.qr(X, mode="r"))
+    kept: list[int] = []
+    for place, feature in enumerate(features):
+        weights = np.linalg.lstsq(R[:, kept], R[:, place])[0]
+        if np.linalg.norm(R[:, place] - R[:, kept] @ weights) >= RANK_TOLERANCE:
+            kept.append(place)
+        else:
+            sources = [features[kept[i]].name for i in np.flatnonzero(np.abs(weights) > 1e-6)]
+            notes.append(_set_aside(feature.name, f"it follows exactly from {named(sources)}"))
+    return [features[place] for place in kept]
+
+
+def _unit_length(values: Floats) -> Floats:
+    centred = values - values.mean()
+    centred /= np.abs(centred).max()  # first, so that tiny values do not vanish when squared
+    return centred / np.linalg.norm(centred)
+
+
+def _categories(features: list[_Feature], complete: Bools) -> tuple[Category, ...]:
+    categories = []
+    for column in dict.fromkeys(f.column for f in features if f.column.role == "category"):
+        places = tuple(i for i, feature in enumerate(features) if feature.column is column)
+        reference = column.levels[int(column.values[complete].min())]
+        levels = tuple(features[place].level for place in places)
+        categories.append(Category(column.name, reference, levels, places))
+    return tuple(categories)
+
+
+def _curve_input(features: list[_Feature], y: Floats, wanted: str | None) -> str:
+    numeric = {f.name: f.values for f in features if f.column.role == "number"}
+    if wanted and wanted not in numeric:
+        choices = f" Choose from {named(list(numeric), 30)}." if numeric else ""
+        raise ValueError(
+            f"{quoted(wanted)} cannot be the curve's input: it is not among the numeric features "
+            f"in use.{choices}"
+        )
+
+    def promise(name: str) -> tuple[int, float]:
+        spread = min(len(np.unique(numeric[name])), _ENOUGH_FOR_A_CURVE)
+        return spread, abs(float(_unit_length(numeric[name]) @ y))
+
+    return wanted or max(numeric, key=promise, default="")
+
+
+def _set_aside(name: str, reason: str) -> str:
+    return f"Set aside {quoted(name)}: {reason}."
+
+
+def _category_note(category: Category) -> str:
+    return (
+        f"{quoted(category.name)} is a category: {named(category.levels)} against the reference "
+        f"{quoted(category.reference)}."
+    )
