@@ -1,0 +1,211 @@
+"""The exact best subset of each size, for a stack of problems at once.
+
+Features are decided one at a time, the most useful first. A node of the tree is a set of chosen
+features plus those still undecided, and holds two matrices over the undecided ones and y:
+
+- `left`: their cross-products once the chosen features are regressed out. Its corner is the RSS
+  of the chosen set.
+- `swept`: the inverse cross-products and coefficients of the fit on the chosen and the undecided
+  together. Its corner is minus that fit's RSS, which no subset below the node can beat.
+
+Taking a feature eliminates it from `left`, and refusing it eliminates it from `swept`. Whole
+levels of the tree move at once, with nodes on the last axis; a level that outgrows the batch is
+split and finished depth first, which bounds the memory.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from .arrays import RANK_TOLERANCE, Bools, Floats, Ints
+from .crossproducts import BATCH, CrossProducts, reciprocal
+from .full_fit import bordered, full_fit
+from .greedy import backward_order
+
+Progress: TypeAlias = Callable[[float], None]
+
+# Below this many numbers in a level, testing the bounds takes longer than the nodes that it saves.
+WORTH_PRUNING = 2**12
+
+
+class _Nodes(NamedTuple):
+    left: Floats
+    swept: Floats
+    null: Floats  # (undecided + 1, dependencies, nodes): ways to change coefficients at no cost
+    problem: Ints
+    cell: Ints  # problem * (p + 1) + the number of chosen features
+    key: Ints
+
+    def take(self, index: Ints) -> "_Nodes":
+        return _Nodes(*(part.take(index, axis=-1) for part in self))
+
+
+def branch_and_bound(
+    products: CrossProducts, largest: int, progress: Progress | None = None
+) -> tuple[Bools, Floats, int]:
+    """The subsets, (B, largest + 1, p), their RSS, and how many subsets were fitted in all."""
+    search = _Search(_without_twins(products), largest)
+    pending, done = [(search.root, 1.0)], 0.0
+    while pending:
+        if progress:
+            progress(min(done, 1.0))
+        nodes, share = pending.pop()
+        count = len(nodes.key)
+        if not count or len(nodes.left) == 1:
+            done += share
+        elif nodes.left.size > BATCH // 4 and count > 1:
+            halves = np.array_split(np.arange(count), 2)
+            pending += [(nodes.take(half), share / 2) for half in halves]
+        else:
+            pending.append((search.children(nodes), share))
+    if progress:
+        progress(1.0)
+    included, rss = search.winners()
+    return included[:, : largest + 1], rss[:, : largest + 1], search.fits
+
+
+class _Search:
+    """The best subsets so far, by problem and size, and the step from a level to the next."""
+
+    def __init__(self, products: CrossProducts, largest: int) -> None:
+        count, p = products.count, products.p
+        fit = full_fit(products)
+        order, rss = backward_order(fit, products.rounding)
+        self.rounding, self.largest = products.rounding, largest
+        self.fits = count
+        self.keys = _column_keys(p)[order.T]
+        # What comes from an inverse is only this exact, so the search finds backward's sets anew.
+        self.slack = _rounding_in(fit.inverse.diagonal(axis1=1, axis2=2).T) + np.zeros(count)
+        self.floor = fit.rss + self.slack + self.rounding
+        self.lowest = rss + self.slack[:, None]
+        self.lowest[:, 0] = products.yy
+        self.key = np.zeros((count, p + 1), np.int64)
+        self.key[:, 1:] = self.keys.T.cumsum(1)
+        self._set_limits()
+
+        problem = np.arange(count)
+        with_y = np.column_stack([order, np.full(count, p)]).T
+        reorder = (with_y[:, None], with_y, problem)
+        left = bordered(products.xx, products.xy, products.yy)[reorder]
+        swept = bordered(fit.inverse, fit.coef, self.slack - fit.rss)[reorder]
+        dependent = np.flatnonzero((~fit.kept & (products.xx_diagonal() > 0)).any(0))
+        null = np.zeros((p + 1, len(dependent), count), left.dtype)
+        if len(dependent):
+            relations = (np.eye(p) - fit.inverse @ products.xx) * ~fit.kept[:, None]
+            null[:p] = relations[:, :, dependent].transpose(1, 2, 0)
+            null = np.take_along_axis(null, with_y[:, None], 0)
+        self.root = _Nodes(left, swept, null, problem, problem * (p + 1), np.zeros(count, np.int64))
+
+    def children(self, nodes: _Nodes) -> _Nodes:
+        """Refuse and take the next feature in every node; keep the children that could win."""
+        level = len(self.keys) + 1 - len(nodes.left)
+        taken = eliminate(nodes.left, reciprocal(nodes.left[0, 0], self.rounding))
+        cell, key = nodes.cell + 1, nodes.key + self.keys[level][nodes.problem]
+        self._record(taken[-1, -1], cell, key)
+        refused, null = _refuse(nodes.swept, nodes.null)
+        children = _Nodes(
+            np.concatenate([nodes.left[1:, 1:], taken], -1),
+            np.concatenate([refused, nodes.swept[1:, 1:]], -1),
+            np.concatenate([null, nodes.null[1:]], -1),
+            np.concatenate([nodes.problem, nodes.problem]),
+            np.concatenate([nodes.cell, cell]),
+            np.concatenate([nodes.key, key]),
+        )
+        if len(taken) == 1 or children.left.size < WORTH_PRUNING:
+            return children
+        hopeful = self._could_win(children)
+        # A feature that the chosen ones already span is in no best subset.
+        hopeful[len(key) :] &= nodes.left[0, 0] > self.rounding
+        return children.take(np.flatnonzero(hopeful))
+
+    def winners(self) -> tuple[Bools, Floats]:
+        """Once a subset fits as well as all features do, the earliest other columns follow it."""
+        count, sizes = self.key.shape
+        included = self.key[:, :, None] & _column_keys(sizes - 1) > 0
+        last = self._last_useful_size()
+        extra = np.arange(sizes) - last[:, None]
+        complete = included[np.arange(count), last][:, None]
+        padded = complete | ((~complete).cumsum(2) <= extra[:, :, None])
+        rss = np.minimum.accumulate(np.maximum(self.lowest, 0), 1)
+        return np.where(extra[:, :, None] > 0, padded, included), rss
+
+    def _could_win(self, nodes: _Nodes) -> Bools:
+        undecided = len(nodes.left) - 1
+        each = np.arange(undecided)
+        cost = nodes.swept[-1, :-1] ** 2 * reciprocal(nodes.swept[each, each])
+        if nodes.null.size:
+            cost[(nodes.null[:-1] ** 2).sum(1) > RANK_TOLERANCE**2] = 0
+        # Row t bounds the subsets that refuse t more features. They pay at least for the dearest
+        # of those alone, and so at least the t-th lowest cost.
+        bound = np.zeros_like(cost)
+        bound[1:] = np.sort(cost, axis=0)[:-1] * (1 - self.slack[nodes.problem])
+        bound -= nodes.swept[-1, -1]
+        # For the subsets that take just one more, the lowest RSS is at hand.
+        gain = nodes.left[-1, :-1] ** 2 * reciprocal(nodes.left[each, each], self.rounding)
+        bound[-1] = nodes.left[-1, -1] - gain.max(0)
+        return (bound <= self.limit.take(nodes.cell + (undecided - each)[:, None])).any(0)
+
+    def _record(self, rss: Floats, cell: Ints, key: Ints) -> None:
+        self.fits += len(rss)
+        close = np.flatnonzero(rss <= self.limit.take(cell))
+        if not len(close):
+            return
+        rss, cell, key = rss[close], cell[close], key[close]
+        lowest, best_key = self.lowest.reshape(-1), self.key.reshape(-1)
+        beaten = cell[rss < lowest[cell] - self.rounding]
+        best_key[beaten] = 0
+        np.minimum.at(lowest, cell, rss)
+        np.maximum.at(best_key, cell, key * (rss <= lowest[cell] + self.rounding))
+        if len(beaten):
+            self._set_limits()
+
+    def _set_limits(self) -> None:
+        """The RSS that a subset must reach to matter, by problem and size."""
+        last = np.minimum(self._last_useful_size(), self.largest)
+        useful = np.arange(self.key.shape[1]) <= last[:, None]
+        self.limit = np.where(useful, self.lowest + self.rounding, -np.inf)
+
+    def _last_useful_size(self) -> Ints:
+        """The first size that fits as well as all features do. Past it there are only ties."""
+        return np.argmax(self.lowest <= self.floor[:, None], axis=1)
+
+
+def _column_keys(p: int) -> Ints:
+    """A subset's key is the sum of these, so of two tied subsets the earlier has the larger key."""
+    return 1 << np.arange(p)[::-1]
+
+
+def eliminate(matrix: Floats, weight: Floats) -> Floats:
+    """The Schur complement of the first row and column; `weight` is 1 over their pivot."""
+    row = matrix[0, 1:]
+    return matrix[1:, 1:] - row[:, None] * (row * weight)
+
+
+def _refuse(swept: Floats, null: Floats) -> tuple[Floats, Floats]:
+    """`swept` and `null` once the first coefficient is held at zero."""
+    refused = eliminate(swept, reciprocal(swept[0, 0]))
+    if not null.size:
+        return refused, null[1:]
+    # Where the feature is part of a dependency, the others in it take over at no cost. That uses
+    # up the dependency; the algebra is that of a Kalman update under a diffuse prior.
+    weight = reciprocal((null[0] ** 2).sum(0), RANK_TOLERANCE**2)
+    shift = (null[1:] * null[0]).sum(1) * weight
+    change = shift[:, None] * (swept[0, 1:] - shift * swept[0, 0] / 2)
+    replaced = swept[1:, 1:] - change - change.transpose(1, 0, 2)
+    replaced[-1, -1] += _rounding_in(replaced.diagonal().T[:-1])
+    return np.where(weight > 0, replaced, refused), null[1:] - shift[:, None] * null[0]
+
+
+def _rounding_in(variances: Floats) -> Floats:
+    """How far off an RSS may be that comes from an inverse with this diagonal."""
+    return 10 * np.finfo(variances.dtype).eps * variances.sum(0)
+
+
+def _without_twins(products: CrossProducts) -> CrossProducts:
+    """Blank each column that repeats an earlier one: it would double the tree with ties."""
+    twin = np.tril(1 - products.xx**2 <= products.rounding, -1).any(2)
+    if not twin.any():
+        return products
+    xx = products.xx * ~(twin[:, None] | twin[:, :, None])
+    return CrossProducts(xx, products.xy * ~twin, products.yy)

@@ -1,0 +1,70 @@
+"""Forward and backward search on a stack of problems at once."""
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints
+from .crossproducts import CrossProducts, reciprocal
+from .full_fit import FullFit, bordered
+
+
+def earliest_lowest(values: Floats, rounding: float) -> Ints:
+    """Along the last axis, the first place that ties with the lowest value."""
+    return np.argmax(values <= values.min(-1, keepdims=True) + rounding, axis=-1)
+
+
+def nested_subsets(order: Ints, p: int) -> Bools:
+    """(B, sizes, p): the subset of size d holds the first d columns of `order`."""
+    count, largest = order.shape
+    joins_at = np.full((count, p), largest)
+    joins_at[np.arange(count)[:, None], order] = np.arange(largest)
+    return joins_at[:, None] < np.arange(largest + 1)[:, None]
+
+
+def forward_order(products: CrossProducts, largest: int) -> tuple[Ints, Floats]:
+    """The columns as they join, (B, largest), and the RSS by size, (B, largest + 1).
+
+    This is a Cholesky factorisation that pivots on the gain, so it needs only the chosen rows of
+    XᵀX and suits very many features.
+    """
+    problem = np.arange(products.count)
+    xy = products.xy.copy()
+    unexplained = products.xx_diagonal() + np.zeros_like(xy)
+    barred = np.zeros_like(xy)
+    factor = np.empty((products.count, largest, products.p), xy.dtype)
+    order = np.empty((products.count, largest), np.intp)
+    rss = np.empty((products.count, largest + 1), xy.dtype)
+    rss[:, 0] = products.yy
+    for size in range(largest):
+        weight = reciprocal(unexplained, products.rounding)
+        after = np.maximum(rss[:, size, None] - xy**2 * weight, 0)
+        order[:, size] = column = earliest_lowest(after + barred, products.rounding)
+        rss[:, size + 1] = after[problem, column]
+        barred[problem, column] = np.inf
+        scale = np.sqrt(weight[problem, column])[:, None]
+        explained = (factor[problem, None, :size, column] @ factor[:, :size])[:, 0]
+        factor[:, size] = row = (products.xx_rows(column) - explained) * scale
+        xy -= row * (xy[problem, column, None] * scale)
+        unexplained -= row**2
+    return order, rss
+
+
+def backward_order(fit: FullFit, rounding: float) -> tuple[Ints, Floats]:
+    """The columns from the last one dropped to the first, (B, p), and the RSS by size."""
+    count, p = fit.coef.shape
+    problem = np.arange(count)
+    # Columns are reversed, so that a tie drops the later one and keeps the earlier.
+    swept = bordered(fit.inverse[:, ::-1, ::-1], fit.coef[:, ::-1], -fit.rss)
+    swept = np.ascontiguousarray(swept.transpose(2, 0, 1))
+    variance, coef = swept.diagonal(axis1=1, axis2=2)[:, :p], swept[:, p, :p]  # live views
+    barred = np.zeros_like(coef)
+    order = np.empty((count, p), np.intp)
+    rss = np.empty((count, p + 1), coef.dtype)
+    rss[:, p] = fit.rss
+    for size in reversed(range(p)):
+        weight = reciprocal(variance)
+        order[:, size] = column = earliest_lowest(coef**2 * weight + barred, rounding)
+        barred[problem, column] = np.inf
+        row = swept[problem, column]
+        swept -= row[:, None] * (row * weight[problem, column, None])[:, :, None]
+        rss[:, size] = -swept[:, p, p]
+    return p - 1 - order, rss
