@@ -39,14 +39,15 @@ def solve(X: Floats, y: Floats, weights: Floats) -> Solution:
     means = origin + shift
 
     # R has the table's lengths and angles in at most p + 1 rows, so the rank rule runs on it.
-    reduced = np.linalg.qr(centred.mT, mode="r").mT
+    reduced = np.asarray(np.linalg.qr(centred.mT, mode="r")).mT
     columns, response = reduced[:, :-1], reduced[:, -1]
     lengths = np.hypot.reduce(columns, axis=-1)
     lengths[lengths <= ROUNDING * np.abs(means[:, :-1])] = np.inf
-    directions, kept = _independent_directions(columns / lengths[:, :, None])
+    units = columns / lengths[:, :, None]
+    directions, kept = _independent_directions(units)
 
     both_kept = kept[:, :, None] & kept[:, None, :]
-    triangle = np.triu(directions @ (columns / lengths[:, :, None]).mT)
+    triangle = np.triu(directions @ units.mT)
     inverse = np.linalg.inv(np.where(both_kept, triangle, np.eye(X.shape[1])))
     whitener = np.where(both_kept, inverse, 0) / lengths[:, :, None]
     slopes = np.matvec(whitener, np.matvec(directions, response))

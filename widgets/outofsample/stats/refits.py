@@ -12,6 +12,8 @@ from .result import Learner, Predictor
 
 # Numbers in one batch's largest array: bounds memory, and is near what a processor's cache holds.
 BATCH_NUMBERS = 2**18
+# About how many numbers a batched learner holds for each row of each refit.
+WORKING_ROOM = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,10 @@ class Refits:
     predictions: Floats  # (refits, n): at every row, whether or not the refit saw it
     lacking: Bools  # (refits, p): columns in the fit to all rows that the refit had to leave out
     coef: Callable[[], Floats] | None = None  # gives (refits, p + 1); few callers need it
+
+    @property
+    def deficient(self) -> Bools:
+        return np.asarray(self.lacking.any(axis=1))
 
 
 Refitter: TypeAlias = Callable[[Floats], Refits]
@@ -57,10 +63,13 @@ def squared_errors(y: Floats, predictions: Floats) -> Floats:
         return representable(np.square(errors, out=errors))
 
 
-def fit_copy(learner: Learner, X: Floats, y: Floats) -> Predictor:
-    """Fit without touching the caller's learner, which scikit-learn's would otherwise change."""
+def check_learner(learner: Learner) -> None:
     if isinstance(learner, type) or not hasattr(learner, "fit"):
         raise ValueError(f"learner must be an object with a fit method, not {learner!r}.")
+
+
+def fit_copy(learner: Learner, X: Floats, y: Floats) -> Predictor:
+    """Fit without touching the caller's learner, which scikit-learn's would otherwise change."""
     # The hook also forgets an earlier fit, from which a warm start would leak held-out rows.
     fresh: Any = getattr(learner, "__sklearn_clone__", lambda: copy.deepcopy(learner))()
     fit = fresh.fit(X.copy(), y.copy())
@@ -78,7 +87,7 @@ def predictions_of(fit: Predictor, X: Floats) -> Floats:
 
 def refitter(learner: Learner, X: Floats, y: Floats) -> Refitter:
     """The learner's own batched refits if it has them, else one plain fit after another."""
-    if isinstance(learner, Reweightable) and not isinstance(learner, type):
+    if isinstance(learner, Reweightable):
         return learner.refitter(X, y)
     varying = np.ptp(X, axis=0) > 0
 
