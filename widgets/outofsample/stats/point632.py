@@ -36,6 +36,8 @@ class BootstrapError(Result, Generic[Value]):
 def no_information_error(y: ArrayLike, fitted: ArrayLike) -> Floats:
     """The mean of (yᵢ − ŷⱼ)² over all pairs, without forming them."""
     y, fitted = np.asarray(y, dtype=float), np.asarray(fitted, dtype=float)
+    # Measured from y[0], a constant response has exactly no variance, and so no overfit.
+    y, fitted = y - y[0], fitted - y[0]
     return y.var() + np.mean((fitted - y.mean()) ** 2, axis=-1)
 
 
