@@ -69,8 +69,9 @@ def to_dataset(
 def _response_column(table: Table, name: str) -> Column:
     column = table.column(name)
     if column.role != "number":
+        reason = "it is a category" if column.role == "category" else column.note
         raise ValueError(
-            f"{quoted(name)} cannot be the response: {column.note or 'it is a category'}. "
+            f"{quoted(name)} cannot be the response: {reason}. "
             f"Choose from {named(table.numeric_names, 30)}."
         )
     return column

@@ -75,9 +75,12 @@ def header_and_body(grid: Grid) -> tuple[tuple[str, ...], list[Row], list[str]]:
 
     names = header.cells
     if len(names) == width - 1:
-        # Either the rows end in a separator, or R has written row names and no name for them.
-        ends_blank = not any(any(row.cells[width - 1 :]) for row in body[:end])
-        names = (*names, "") if ends_blank else _after_row_names(header, body[:end])
+        if any(any(row.cells[width - 1 :]) for row in body[:end]):
+            _check_row_names(header, body[:end])
+            names = ("", *names)
+            notes.append("The header is one name short, so the first column is taken as row names.")
+        else:  # the rows end in a separator
+            names = (*names, "")
     elif len(names) < width or any(names[width:]):
         raise _uneven(next(row for row in body if len(row.cells) == width), header)
     for row in body[:end]:
@@ -141,10 +144,11 @@ def _is_footer(body: list[Row], place: int) -> bool:
     return lone or is_prose or first.startswith(("Source:", "Note:"))
 
 
-def _after_row_names(header: Row, body: list[Row]) -> tuple[str, ...]:
-    if len({row.cells[0] for row in body}) < len(body):
+def _check_row_names(header: Row, body: list[Row]) -> None:
+    """R leaves its row names out of the header. They never repeat, and are never fractions."""
+    first = {row.cells[0] for row in body}
+    if len(first) < len(body) or any(is_number(cell) and not cell.isdigit() for cell in first):
         raise _uneven(max(body, key=lambda row: len(row.cells)), header)
-    return ("", *header.cells)
 
 
 def _skipped(rows: list[Row], where: str) -> str:

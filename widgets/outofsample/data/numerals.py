@@ -1,6 +1,7 @@
 """Numbers as people write them: with a decimal point or comma, in thousands, with a unit."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import filterfalse
 
@@ -50,13 +51,22 @@ class Numerals:
         return "" if point == comma else "." if point < comma else ","
 
     @property
-    def are_numbers(self) -> bool:
-        return not all(self._unread.values())
+    def evidence(self) -> Counter[str]:
+        """For a mark that reads the whole column, how many cells only it can read."""
+        sound = [mark for mark, unread in self._unread.items() if not unread]
+        return +Counter({mark: len(self._unread[_OTHER_MARK[mark]]) for mark in sound})
 
-    def first_with(self, marks: str) -> str:
-        """The first number that holds one of the marks; empty if none does."""
-        marked = filter(re.compile(f"[{marks}]").search, self.cells)
-        return next(filter(is_number, marked), "")
+    def doubtful(self, mark: str = "") -> str:
+        """The first cell, such as 1,234, that has two readings; empty if none has.
+
+        Given a decimal mark, only the cells that it would read as thousands count.
+        """
+        holds_separator = re.compile(f"[{_OTHER_MARK.get(mark, '.,')}]").search
+        point, comma = self._unread.values()
+        for cell, bare in zip(self.cells, self._bare, strict=True):
+            if bare not in point and bare not in comma and holds_separator(bare):
+                return cell
+        return ""
 
     def read(self, mark: str) -> dict[str, float]:
         """The value of each cell that is a number under this decimal mark."""
@@ -67,6 +77,27 @@ class Numerals:
             text = text.replace(separator, "")
         plain = text.replace(mark, ".").replace("−", "-").split()
         return dict(zip(cells, map(float, plain), strict=True))
+
+
+def decimal_marks(columns: Sequence[Numerals], separator: str = "") -> list[str]:
+    """Each column's decimal mark; empty where nothing settles it.
+
+    A text file has a separator, and one program wrote all its numbers, so its columns speak for
+    each other. The numbers of a workbook say nothing of how those typed as text were meant.
+    """
+    pooled = sum((column.evidence for column in columns), Counter[str]())
+    return [_settle(c, pooled if separator else c.evidence, separator) for c in columns]
+
+
+def _settle(column: Numerals, evidence: Counter[str], separator: str) -> str:
+    if (own := column.evident_mark) and not column.doubtful(own):
+        return own
+    if not evidence:
+        # Semicolons come from countries where 1.234 may well be over a thousand.
+        return "" if separator == ";" or column.doubtful(".") else "."
+    mark, *rivals = evidence
+    # One cell may be a slip of the finger, and must not multiply a column by a thousand.
+    return "" if rivals or (evidence[mark] == 1 and column.doubtful(mark)) else mark
 
 
 def _shared_unit(cells: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from outofsample.data import limits, roles
 from outofsample.data.dataset import Dataset
 from outofsample.data.design import to_dataset
 from outofsample.data.grid import header_and_body
-from outofsample.data.numerals import Numerals
+from outofsample.data.numerals import Numerals, decimal_marks
 from outofsample.data.table import PREVIEW_ROWS, Column, Table
 from outofsample.data.text_files import text_grid
 from outofsample.data.workbooks import workbook_grid
@@ -67,10 +67,10 @@ def parse(content: bytes, name: str) -> Table:
     names, renamed = roles.name_columns(header)
 
     numerals = [Numerals(column) for column in cells]
-    marks = {column.evident_mark for column in numerals if column.are_numbers} - {""}
+    marks = decimal_marks(numerals, grid.separator)
     columns = [
-        roles.text_column(title, column, rows, found, _mark(found, marks, grid.separator))
-        for title, column, found in zip(names, cells, numerals, strict=True)
+        roles.text_column(title, column, rows, found, mark)
+        for title, column, found, mark in zip(names, cells, numerals, marks, strict=True)
     ]
     if not header[0]:
         columns[0] = roles.as_row_names(columns[0])
@@ -101,17 +101,6 @@ def _check_shape(rows: int, columns: int) -> None:
         raise ValueError("The table has no rows.")
 
 
-def _mark(numerals: Numerals, marks_in_file: set[str], separator: str) -> str:
-    """The decimal mark of a column that does not show its own; empty if nothing settles it."""
-    if numerals.evident_mark:
-        return numerals.evident_mark
-    # A workbook's own numbers say nothing of how those typed as text were meant.
-    if separator and marks_in_file:
-        return next(iter(marks_in_file)) if len(marks_in_file) == 1 else ""
-    # Semicolons come from countries where 1.234 may well be over a thousand.
-    return "" if separator == ";" or numerals.first_with(",") else "."
-
-
 def _frame_column(name: str, series: "pd.Series", rows: Sequence[object]) -> Column:
     if series.dtype.kind in "iuf":
         return roles.number_column(name, series.to_numpy(float, True, na_value=np.nan), rows)
@@ -120,7 +109,7 @@ def _frame_column(name: str, series: "pd.Series", rows: Sequence[object]) -> Col
         levels = [str(level).strip() for level in series.cat.categories]
         return roles.category_column(name, cells, list(dict.fromkeys(filter(None, levels))))
     numerals = Numerals(cells)
-    return roles.text_column(name, cells, rows, numerals, _mark(numerals, set(), ""))
+    return roles.text_column(name, cells, rows, numerals, *decimal_marks([numerals]))
 
 
 def _texts(series: "pd.Series") -> list[str]:

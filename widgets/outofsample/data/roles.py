@@ -1,6 +1,7 @@
 """Decides what each column is: numbers, a category, or something to set aside."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import repeat
@@ -40,7 +41,7 @@ def text_column(
     name: str, cells: Sequence[str], rows: Sequence[object], numerals: Numerals, mark: str
 ) -> Column:
     """`mark` is the column's decimal mark, or empty if nothing settles which it is."""
-    numbers = numerals.read(mark or ".")
+    numbers = numerals.read(mark or numerals.evident_mark or ".")
     values = _looked_up(cells, numbers)
     words = {cell for cell in numerals.cells if cell not in numbers}
     strays = [place for place, cell in enumerate(cells) if cell in words] if words else []
@@ -56,16 +57,14 @@ def text_column(
             f"Column {quoted(name)} holds numbers, but {quoted(cell)} in row {rows[strays[0]]} "
             f"{fault}{more}. Correct it, write NA if it is missing, or leave the column out."
         )
-    elif not mark and (cell := numerals.first_with(".,")):
+    elif not mark and (cell := numerals.doubtful()):
         problem = (
             f"Column {quoted(name)} is ambiguous: the mark in {quoted(cell)} in row "
             f"{rows[cells.index(cell)]} could set off decimals or thousands. Save the numbers "
-            "without thousands separators, or with a fourth decimal."
+            "with one decimal mark and no thousands separators, showing a fourth decimal if any."
         )
-    elif numerals.unit or (not numerals.evident_mark and mark):
-        thousands = "," if mark == "." else "."
-        if cell := numerals.first_with(numerals.unit or thousands):
-            note = f"In {quoted(name)}, {quoted(cell)} is read as {numbers[cell]:.15g}."
+    elif cell := numerals.doubtful(mark) or (numerals.unit and next(iter(numbers), "")):
+        note = f"In {quoted(name)}, {quoted(cell)} is read as {numbers[cell]:.15g}."
     if problem:
         return Column(name, "number", values, problem=problem)
     column = number_column(name, values, rows)
@@ -105,7 +104,17 @@ def category_column(name: str, cells: Sequence[str], order: Sequence[str] | None
     if len(levels) > min(MAX_LEVELS, present - 1, max(_FEW_LEVELS, present // 2)):
         note = f"it is a label, with {len(levels):,} different values in {present:,} rows"
         return Column(name, "label", values, note=note)
-    return Column(name, "category", values, tuple(levels))
+    return Column(name, "category", values, tuple(levels), note=_lookalike_note(name, levels))
+
+
+def _lookalike_note(name: str, levels: Sequence[str]) -> str:
+    """Yes and yes are likely one level, but AA and Aa are two genotypes: only the user knows."""
+    seen: dict[str, str] = {}
+    for level in levels:
+        plain = unicodedata.normalize("NFKC", level).casefold().replace(" ", "").rstrip(".")
+        if (twin := seen.setdefault(plain, level)) != level:
+            return f"In {quoted(name)}, {quoted(twin)} and {quoted(level)} are different levels."
+    return ""
 
 
 def as_row_names(column: Column) -> Column:

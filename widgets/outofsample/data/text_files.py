@@ -2,7 +2,9 @@
 
 import csv
 import io
+import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
@@ -12,7 +14,8 @@ from outofsample.data.grid import SAMPLE_ROWS, Grid, Row, filled_rows, usual_wid
 from outofsample.data.numerals import is_number
 from outofsample.data.wording import rows_named
 
-# What Excel, R and editors write. Given a free choice, a few accents are too little to go on.
+# What Excel, R and editors write, in order of preference. The library ranks by how much a reading
+# looks like prose, which a table with a few accents gets wrong.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # On a tie the earlier wins: commas and spaces also occur inside numbers and names.
 _SEPARATORS = "\t;|, "
@@ -20,10 +23,14 @@ _SAMPLE_CHARACTERS = 100_000
 
 
 def text_grid(content: bytes) -> Grid:
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=10).best()
+    readings = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if decoded is None or "\0" in str(decoded):
         raise ValueError("The file is neither text nor an xlsx workbook. Save it as CSV UTF-8.")
-    text = io.StringIO(str(decoded), newline=None).read()  # every line end becomes \n
+    # Accents and line ends each have several spellings; keep one.
+    text = io.StringIO(unicodedata.normalize("NFC", str(decoded)), newline=None).read()
     separator = max(_SEPARATORS, key=lambda candidate: _agreement(text, candidate))
     rows = filled_rows(_records(text, separator, strict=True))
     return Grid(rows, separator, _joined_lines_note(rows))

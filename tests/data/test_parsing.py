@@ -1,0 +1,265 @@
+"""Files as people save them, against the values that were written into them."""
+
+import csv
+import datetime
+import io
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import outofsample as oos
+from outofsample.data import limits
+from outofsample.data.reading import parse, to_dataset
+
+HEADER = ["größe", "kind", "y"]
+SIZES = [1.5, -2.25, 3.5, 4.75, 5.5, 6.125, 8.5]
+KINDS = ["a", "b", "a", "b", "b", "a", "a"]
+Y = [2.5, 1.5, 4.5, 3.5, 7.5, 6.5, 9.5]
+ROWS = [HEADER, *map(list, zip(SIZES, KINDS, Y, strict=True))]
+
+
+def written(separator=",", mark=".", rows=ROWS):
+    return "".join(separator.join(map(str, row)).replace(".", mark) + "\n" for row in rows)
+
+
+def with_row_names(first):
+    return [[*first, *HEADER], *([f'"{i}"', *row] for i, row in enumerate(ROWS[1:], 1))]
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def read(content, **options):
+    table = parse(content.encode() if isinstance(content, str) else content, "file")
+    return to_dataset(table, "y", **options)
+
+
+def beside(cells, y=(1, 2, 4, 3, 6), separator=";"):
+    return written(separator, rows=[["x", "y"], *zip(cells, y, strict=True)])
+
+
+SAME_TABLE = {
+    "plain": written(),
+    "tabs": written("\t"),
+    "bars": written("|"),
+    "aligned": written("   "),
+    "spaces and tabs": written(" \t").replace("\t", "", 3),
+    "numpy header": "# " + written(" "),
+    "decimal commas": written(";", ","),
+    "decimal commas and tabs": written("\t", ","),
+    "decimal commas, aligned": written("  ", ","),
+    "padded": written(" , "),
+    "padded quotes": written(" , ", rows=[[f'"{cell}"' for cell in row] for row in ROWS]),
+    "windows lines": written().replace("\n", "\r\n"),
+    "old mac lines": written().replace("\n", "\r"),
+    "blank rows": written().replace("\n", "\n\n,,\n"),
+    "trailing separators": written().replace("\n", ",\n"),
+    "trailing separators below the header": written().replace("5\n", "5,\n"),
+    "title": "My data\n" + written(),
+    "title as wide as the table": "Cheese, milk, whey\n\n" + written(),
+    "title with a number": "Exported,2024,\n" + written(),
+    "title with commas": "Cheese, 1989\nAustralia, Victoria\n" + written(";", ","),
+    "title over aligned text": "The cheeses of the valley\n" + written("  "),
+    "separator hint": "sep=;\n" + written(";", ","),
+    "footnote": written() + "\nSource: a book\n",
+    "totals": written() + "Total,,35.5\n",
+    "write.csv": written(rows=with_row_names(['""'])),
+    "write.table": written(" ", rows=with_row_names([])),
+    "write.table with decimal commas": written(";", ",", with_row_names([])),
+    "row numbers": written(rows=with_row_names(["ID"])),
+    "separate accents": written().replace("ö", "o\u0308"),
+    "byte-order mark": written().encode("utf-8-sig"),
+    "windows-1252": written().encode("cp1252"),
+    "utf-16": written("\t").encode("utf-16"),
+    "xlsx": workbook(ROWS),
+    "xlsx with a title and a margin": workbook([["Title"], [], *([None, *row] for row in ROWS)]),
+    "xlsx with a cover sheet": workbook([["About"], ["Made in", 2024]], ROWS),
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_every_form_gives_the_written_values(form):
+    data = read(SAME_TABLE[form])
+    assert data.features == ("größe", "kindb")
+    assert data.X.tolist() == [[x, kind == "b"] for x, kind in zip(SIZES, KINDS, strict=True)]
+    assert data.y.tolist() == Y
+
+
+@given(
+    st.lists(
+        st.tuples(st.floats(-1e9, 1e9), st.text('ab ,;\t"\n', max_size=6), st.integers(-99, 99)),
+        min_size=3,
+        max_size=12,
+    ),
+    st.sampled_from(",;\t"),
+)
+def test_reads_back_what_the_csv_module_writes(rows, separator):
+    rows = [(0.5, "a", 1), (1.5, "b", 2), *rows]
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows([("x", "word", "y"), *rows])
+    table = parse(text.getvalue().encode(), "file")
+    assert table.column("x").values.tolist() == [row[0] for row in rows]
+    assert table.column("y").values.tolist() == [row[2] for row in rows]
+
+
+@given(st.text('12.,;\t "\nax-%', max_size=40))
+def test_any_last_rows_are_read_or_refused_with_a_sentence(text):
+    try:
+        assert read(written() + text, features=["größe"]).y[:7].tolist() == Y
+    except ValueError as error:
+        assert str(error).endswith(".")
+
+
+@given(
+    st.text("éößñ°µ€²–", min_size=1, max_size=6),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+)
+def test_names_survive_each_encoding(name, encoding):
+    content = written().replace("größe", f"x{name}").encode(encoding)
+    assume(encoding != "cp1252" or "\ufffd" in content.decode(errors="replace"))
+    assert read(content).features[0] == f"x{name}"
+
+
+def test_table_describes_the_file():
+    table = parse(("Title\n\n" + written(";", ",")).encode(), "../*.csv")
+    assert (table.name, table.row_count, table.default_response) == ("../*.csv", 7, "y")
+    assert [column.role for column in table.columns] == ["number", "category", "number"]
+    assert table.preview[0] == ("1,5", "a", "2,5")
+    assert table.rows[0] == 4
+    assert table.notes == ("Skipped row 1 above the header: “Title”.",)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1.234,5", "2.000", "3,5", "4", "5"], [1234.5, 2000, 3.5, 4, 5]),
+        (["1,234.5", "2,000", "3.5", "4", "5"], [1234.5, 2000, 3.5, 4, 5]),
+        (["0,125", "2,000", "3,125", "4", "5"], [0.125, 2, 3.125, 4, 5]),
+        (["1\u00a0234", "−2", "+3", "4e2", "5."], [1234, -2, 3, 400, 5]),
+        (["$1.50", "-$2", "$3", "$4", "$1,000.00"], [1.5, -2, 3, 4, 1000]),
+        (["1%", "2 %", "3%", "4%", "7%"], [1, 2, 3, 4, 7]),
+    ],
+)
+def test_spellings_of_numbers(cells, values):
+    assert read(beside(cells)).X[:, 0].tolist() == values
+
+
+def test_other_columns_settle_the_decimal_mark_and_a_note_says_so():
+    cells = ["1,234", "2,000", "3", "4", "5"]
+    assert read(beside(cells, ["1,5", "2,5", 4, 3, 6])).X[0, 0] == 1.234
+    data = read(beside(cells, [1.5, 2.5, 4, 3, 6]))
+    assert data.X[0, 0] == 1234
+    assert data.notes == ("In “x”, “1,234” is read as 1234.",)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (beside(["1", '"1,234"', "3", "4", "5"], separator=","), "ambiguous.*“1,234” in row 3"),
+        (beside(["1.234", "2", "3", "4", "5"]), "ambiguous.*“1.234” in row 2"),
+        (beside(["4.543", "5.159", "5,3", "4.663", "5.697"], separator="\t"), "ambiguous"),
+        (beside(["1.5", "2.5", "3,5", "4.5", "5"]), "“3,5” in row 4 is written unlike"),
+        (beside(["1", "2", "twelve", "1", "2"]), "“twelve” in row 4 is not a number"),
+        (beside(["1", "2", "inf", "1_000", "2"]), "“inf” in row 4.*1 more"),
+        (beside(["1", "2", "1e999", "1", "2"]), "row 4, which is too large"),
+        (beside(["12%", "0.2", "0.3", "0.4", "0.5"]), "“12%” in row 2"),
+        (beside(["?", "oops", "3", "4", "5"]), "“oops” in row 3"),
+        (written() + "1.5,2.5\n" + "1.5,a,2\n", "Row 9 .* has 2 cells"),
+        (written() + "1,5,a,2\n", "Row 9 .* has 4 cells"),
+        (written().replace("kind,", ""), "Row 2 .* has 3 cells.*has 2"),
+        (written() + '1.5,a,"2\n1.5,a,2\n', "Row 9 has a quotation mark"),
+        (written(rows=ROWS[1:]), "No header"),
+        ("Title\n" + written(rows=ROWS[1:]), "No header"),
+        ("", "empty"),
+        ("x,y\n", "no rows of numbers"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\r", "neither text nor"),
+        (workbook(ROWS)[:-99], "damaged"),
+        (workbook(ROWS)[:50] + workbook(ROWS)[60:], "damaged"),
+        (workbook([["words", "only"]]), "No sheet"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
+)
+def test_doubtful_files_are_refused_with_the_cause(content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_quotes_that_swallow_rows_get_a_note():
+    data = read(written() + '1,",2\n3,",4\n', features=["größe"])
+    assert "join several lines into one cell in row 9" in data.notes[0]
+
+
+def test_workbook_dates_are_labels_and_its_numbers_are_never_ambiguous():
+    days = [datetime.date(2024, 1, day) for day in (1, 1, 2, 2, 2)]
+    rows = zip(days, [1.234, 2.345, 3, 4, 5], ["1,5", "2,5", "4", "3", "6"], strict=True)
+    data = read(workbook([["day", "x", "y"], *rows]))
+    assert (data.X[0].tolist(), data.y[0]) == ([1.234], 1.5)
+    assert data.notes == ("Set aside “day”: it holds dates or times.",)
+
+
+def test_row_limit_is_exact():
+    assert parse(b"x,y\n" + b"1,2\n3,5\n" * 25_000, "file").row_count == limits.MAX_ROWS
+    for extra in (1, 500_000):
+        with pytest.raises(ValueError, match="more than 50,000 rows"):
+            parse(b"x,y\n" + b"1,2\n" * (limits.MAX_ROWS + extra), "file")
+
+
+def test_size_limits(monkeypatch):
+    with pytest.raises(ValueError, match="larger than 20 MB"):
+        parse(bytes(limits.MAX_BYTES + 1), "file")
+    with pytest.raises(ValueError, match="more than 200 columns"):
+        parse(b"x," * 300 + b"\n" + b"1," * 300, "file")
+    with pytest.raises(ValueError, match="reaches cell ZZ9"):
+        parse(workbook([*ROWS, {"ZZ": 1}]), "file")
+    monkeypatch.setattr(limits, "MAX_UNZIPPED_BYTES", 1_000_000)
+    content = io.BytesIO(workbook(ROWS))
+    with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("padding", bytes(1_000_000))
+    with pytest.raises(ValueError, match=r"Unzipped.*1 MB"):
+        parse(content.getvalue(), "file")
+
+
+def test_threads_get_what_one_thread_gets():
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(read, SAME_TABLE.values())) == list(map(read, SAME_TABLE.values()))
+
+
+@pytest.mark.parametrize(
+    ("file", "response", "shape", "note"),
+    [
+        ("Advertising.csv", "Sales", (200, 3), "numbers the rows"),
+        ("Auto.csv", "mpg", (392, 7), "Dropped 5 of 397"),
+        ("auto-mpg.data", "mpg", (392, 7), "Dropped 6 of 398"),
+        ("prostate.data", "lpsa", (97, 9), "“T” against the reference “F”"),
+        ("ENB2012_data.xlsx", "Y1", (768, 8), "“X4”: it follows exactly from “X2” and “X3”"),
+    ],
+)
+def test_public_files_have_their_documented_readings(public_files, file, response, shape, note):
+    data = oos.read_table(public_files / file, response)
+    assert data.X.shape == shape
+    assert note in " ".join(data.notes)
+
+
+def test_wine_matches_pandas_when_told_the_dialect(public_files):
+    path = public_files / "winequality-red-semicolon.csv"
+    data = oos.read_table(path, "quality")
+    expected = pd.read_csv(path, sep=";", decimal=",").to_numpy()
+    np.testing.assert_allclose(np.column_stack([data.X, data.y]), expected, rtol=1e-14)
+
+
+def test_nist_reports_with_several_tables_are_refused(public_files):
+    with pytest.raises(ValueError, match="header"):
+        oos.read_table(public_files / "nist" / "Longley.dat", "y")
