@@ -9,11 +9,30 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
 from .arrays import Bools, Floats, Ints, as_data, as_features
-from .refits import Refits, Refitter, batches
+from .refits import Refits, Refitter
 from .result import Result
 
 # Neighbours to list at first. A resample lacks all of them about once in e¹⁶ tries.
 SHORTLIST = 16
+
+
+def _ranked(tree: KDTree, points: Floats, count: int) -> Ints:
+    """Each point's `count` nearest sites, with −1 for any that may tie with one unlisted."""
+    count = min(count, tree.n)
+    distances, sites = (found.reshape(len(points), count) for found in tree.query(points, count))
+    sites = np.take_along_axis(sites, np.lexsort((sites, distances)), axis=1)
+    if count < tree.n:
+        sites[distances == distances[:, -1:]] = -1
+    return sites
+
+
+def _nearest(tree: KDTree, points: Floats, count: int = 2) -> Ints:
+    """Each point's nearest site, and the lowest of several that are equally near."""
+    sites = _ranked(tree, points, count)[:, 0]
+    tied = sites < 0
+    if tied.any():
+        sites[tied] = _nearest(tree, points[tied], 4 * count)
+    return sites
 
 
 class _Sites:
@@ -31,43 +50,29 @@ class _Sites:
         cells = self.of_row + size * np.arange(len(values))[:, None]
         return np.asarray(np.bincount(cells.ravel(), values.ravel()), float).reshape(-1, size)
 
-    def ranked(self, points: Floats, count: int) -> Ints:
-        """Each point's `count` nearest sites, with −1 for any that may tie with one unlisted."""
-        count = min(count, len(self.points))
-        distances, sites = (a.reshape(len(points), count) for a in self.tree.query(points, count))
-        sites = np.take_along_axis(sites, np.lexsort((sites, distances)), axis=1)
-        if count < len(self.points):
-            sites[distances == distances[:, -1:]] = -1
-        return sites
-
     @cached_property
     def shortlist(self) -> Ints:
-        return self.ranked(self.points, SHORTLIST)
+        return _ranked(self.tree, self.points, SHORTLIST)
 
-    def nearest(self, points: Floats, ranked: Ints, present: Bools) -> Ints:
-        """(refits, points): the nearest site among those that each refit has `present`."""
+    def nearest_present(self, present: Bools) -> Ints:
+        """(refits, sites): each site's nearest among those that the refit has."""
         present = np.pad(present, [(0, 0), (0, 1)])  # so that site −1 is never present
-        chosen = np.tile(ranked[:, 0], (len(present), 1))
-        refit, point = np.nonzero(~present[:, ranked[:, 0]])
-        for candidates in ranked.T[1:]:
-            if not len(point):
-                break
-            sites = candidates[point]
-            chosen[refit, point] = sites
-            missing = ~present[refit, sites]
-            refit, point = refit[missing], point[missing]
-        unresolved, longer = np.unique(point), 4 * ranked.shape[1]
-        for part in batches(len(unresolved), longer):
-            far = points[unresolved[part]]
-            chosen[:, unresolved[part]] = self.nearest(
-                far, self.ranked(far, longer), present[:, :-1]
-            )
+        chosen = np.tile(np.arange(len(self.points)), (len(present), 1))
+        refit, site = np.nonzero(~present[:, :-1])
+        for neighbours in self.shortlist.T[1:]:
+            chosen[refit, site] = neighbours[site]
+            missing = ~present[refit, neighbours[site]]
+            refit, site = refit[missing], site[missing]
+        # Rare, unless folds hold out whole regions.
+        for i in np.unique(refit):
+            seen, far = np.flatnonzero(present[i]), site[refit == i]
+            chosen[i, far] = seen[_nearest(KDTree(self.points[seen]), self.points[far])]
         return chosen
 
     def refit(self, counts: Floats) -> Refits:
         seen = self.totals(counts)
         means = self.totals(counts * self.y) / np.maximum(seen, 1)
-        chosen = self.nearest(self.points, self.shortlist, seen > 0)
+        chosen = self.nearest_present(seen > 0)
         predictions = np.take_along_axis(means, chosen[:, self.of_row], axis=1)
         return Refits(predictions, np.zeros((len(counts), self.points.shape[1]), dtype=bool))
 
@@ -85,8 +90,7 @@ class NeighbourFit(Result):
             raise ValueError(f"The fit has {sites.tree.m} features, but X has {X.shape[1]}.")
         # In many dimensions a search for two neighbours is slow, but a hit at distance 0 is not.
         distances, chosen = sites.tree.query(X)
-        apart, everywhere = X[distances > 0], np.ones((1, len(self.means)), dtype=bool)
-        chosen[distances > 0] = sites.nearest(apart, sites.ranked(apart, 2), everywhere)[0]
+        chosen[distances > 0] = _nearest(sites.tree, X[distances > 0])
         return self.means[chosen]
 
     def columns(self) -> dict[str, Any]:
