@@ -19,9 +19,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from .arrays import RANK_TOLERANCE, Bools, Floats, Ints
-from .crossproducts import BATCH, CrossProducts, reciprocal
+from .crossproducts import CrossProducts, reciprocal
 from .full_fit import bordered, full_fit
 from .greedy import backward_order
+from .refits import BATCH_NUMBERS
 
 Progress: TypeAlias = Callable[[float], None]
 
@@ -54,7 +55,7 @@ def branch_and_bound(
         count = len(nodes.key)
         if not count or len(nodes.left) == 1:
             done += share
-        elif nodes.left.size > BATCH // 4 and count > 1:
+        elif nodes.left.size > BATCH_NUMBERS // 4 and count > 1:
             halves = np.array_split(np.arange(count), 2)
             pending += [(nodes.take(half), share / 2) for half in halves]
         else:

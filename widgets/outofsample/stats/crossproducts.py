@@ -5,10 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import RANK_TOLERANCE, Bools, Floats, Ints
-
-# Work on about this many numbers at a time: they stay in the cache, and other threads get a turn.
-BATCH = 2**18
+from .arrays import RANK_TOLERANCE, Bools, Floats, Ints, Undefined
+from .orthogonal import ROUNDING
+from .refits import batches
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,7 @@ class CrossProducts:
     def xx_rows(self, columns: Ints) -> Floats:
         """Row `columns[b]` of each problem's XᵀX, without forming a large XᵀX."""
         picked = self.features[np.arange(len(self.features)), :, columns]
-        return (picked[:, None] @ self.features)[:, 0] if self._wide else picked
+        return times(picked, self.features) if self._wide else picked
 
     def restricted(self, columns: Ints) -> "CrossProducts":
         """Each problem with only its own `columns`, (B, d), in that order."""
@@ -81,7 +80,13 @@ class Scaling:
 
     @property
     def tss(self) -> Floats:
-        return self.length[:, -1] ** 2
+        return total_squares(self.length[:, -1])
+
+
+def total_squares(length: Floats) -> Floats:
+    if (length > 1e150).any():
+        raise Undefined("The response is too large to square. Measure it in larger units.")
+    return length**2
 
 
 def reciprocal(values: Floats, above: float | Floats = 0.0) -> Floats:
@@ -89,14 +94,26 @@ def reciprocal(values: Floats, above: float | Floats = 0.0) -> Floats:
     return 1 / np.where(values > above, values, np.inf)
 
 
+def times(vectors: Floats, matrices: Floats) -> Floats:
+    """Each of B row vectors times its own matrix, or in one product times the shared one."""
+    return vectors @ matrices[0] if len(matrices) == 1 else (vectors[:, None] @ matrices)[:, 0]
+
+
 def standardise(columns: Floats) -> tuple[Floats, Floats, Floats]:
     """The columns centred and of length 1, their means, and their centred lengths."""
     centred = columns - columns[0]  # makes a constant column exactly zero
     offset = centred.mean(0)
     centred -= offset
-    length = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    mean, length = columns[0] + offset, np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    extreme = (length < 1e-140) | (length > 1e140)  # their squares lose digits or overflow
+    length[extreme] = np.hypot.reduce(centred[:, extreme], axis=0)
+    length = _unless_constant(length, mean, len(columns))
     centred *= reciprocal(length)
-    return centred, columns[0] + offset, length
+    return centred, mean, length
+
+
+def _unless_constant(length: Floats, mean: Floats, rows: int | Ints) -> Floats:
+    return length * (length > ROUNDING * np.sqrt(rows) * np.abs(mean))
 
 
 def of_responses(X: Floats, responses: Floats) -> tuple[CrossProducts, Scaling]:
@@ -121,28 +138,29 @@ def of_rows(X: Floats, responses: Floats, used: Bools) -> tuple[CrossProducts, S
     real = np.arange(most) < rows[:, None]
     index = np.where(real, index, index[:, :1])
     targets = np.take_along_axis(np.broadcast_to(responses, (count, n)), index, 1)
-    padded = np.column_stack([X, np.empty(n)])
+    # Powers of two bring any units into a range that can be squared, and change no digit.
+    unit = 2.0 ** np.frexp(np.append(np.abs(X).max(0), np.abs(targets).max()))[1]
+    padded, targets = np.column_stack([X, np.zeros(n)]) / unit, targets / unit[-1]
     wide = most < p
     features = np.empty((count, min(most, p), p))
     xy, mean, length = np.empty((3, count, p + 1))
-    step = max(1, BATCH // (most * (p + 1)))
-    for start in range(0, count, step):
-        part = slice(start, start + step)
+    for part in batches(count, most * (p + 1)):
         data = padded.take(index[part], axis=0)
         data[:, :, -1] = targets[part]
-        first = data[:, :1].copy()
+        first, seen = data[:, :1].copy(), rows[part, None]
         data -= first
-        offset = np.ones((1, most)) @ data / rows[part, None, None]
+        offset = np.ones((1, most)) @ data / seen[:, None]
         mean[part] = (first + offset)[:, 0]
         if wide:
             data -= offset * real[part, :, None]
-            length[part] = np.linalg.norm(data, axis=1)
+            length[part] = _unless_constant(np.linalg.norm(data, axis=1), mean[part], seen)
             data *= reciprocal(length[part])[:, None]
             features[part], xy[part] = data[:, :, :-1], (data[:, None, :, -1] @ data)[:, 0]
         else:
-            gram = data.mT @ data - rows[part, None, None] * offset.mT * offset
-            length[part] = np.sqrt(gram.diagonal(axis1=1, axis2=2))
+            gram = data.mT @ data - seen[:, None] * offset.mT * offset
+            spread = np.sqrt(gram.diagonal(axis1=1, axis2=2))
+            length[part] = _unless_constant(spread, mean[part], seen)
             scale = reciprocal(length[part])
             gram *= scale[:, None] * scale[:, :, None]
             features[part], xy[part] = gram[:, :-1, :-1], gram[:, -1]
-    return CrossProducts(features, xy[:, :-1], xy[:, -1]), Scaling(mean, length, rows)
+    return CrossProducts(features, xy[:, :-1], xy[:, -1]), Scaling(mean * unit, length * unit, rows)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Bools, Floats
-from .crossproducts import CrossProducts, reciprocal
+from .crossproducts import CrossProducts, reciprocal, times
 
 # Cross-products whose inverse is larger than this are checked for rank one column at a time.
 CLEARLY_INVERTIBLE = 1e6
@@ -25,11 +25,11 @@ def full_fit(products: CrossProducts) -> FullFit:
     inverse = _direct_inverse(products.xx)
     if inverse is None:
         inverse = _inverse_by_columns(products.xx, products.rounding)
-    coef = (inverse @ products.xy[:, :, None])[:, :, 0]
+    coef = times(products.xy, inverse)
     # One round of refinement: an explicit inverse alone loses digits that ties depend on.
-    unexplained = products.xy - (products.xx @ coef[:, :, None])[:, :, 0]
+    unexplained = products.xy - times(coef, products.xx)
     rss = products.yy - np.einsum("bj,bj->b", coef, products.xy + unexplained)
-    coef += (inverse @ unexplained[:, :, None])[:, :, 0]
+    coef += times(unexplained, inverse)
     return FullFit(inverse, inverse.diagonal(axis1=1, axis2=2) > 0, coef, np.maximum(rss, 0))
 
 
@@ -54,7 +54,7 @@ def _direct_inverse(xx: Floats) -> Floats | None:
 
 
 def _inverse_by_columns(xx: Floats, rounding: float) -> Floats:
-    """Gram–Schmidt on cross-products: row j of `basis` makes column j orthogonal and of length 1."""
+    """Gram–Schmidt on cross-products: row j of `basis` gives the j-th orthonormal column."""
     basis = np.zeros_like(xx)
     for j in range(xx.shape[1]):
         earlier = basis[:, :j, :j]

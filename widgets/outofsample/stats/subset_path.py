@@ -5,6 +5,7 @@ from math import comb
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .arrays import Bools, Floats, Undefined, whole_number
 from .result import Result
@@ -40,6 +41,17 @@ class SubsetPath(Result):
         }
 
 
+def as_subsets(included: ArrayLike, shape: tuple[int, ...]) -> Bools:
+    """A True or False for each feature, repeated to `shape` where one subset serves for all."""
+    marks = np.asarray(included)
+    if (marks.size and marks.dtype != bool) or marks.shape not in (shape, shape[-1:]):
+        raise ValueError(
+            f"included must hold True or False in shape {shape}, "
+            f"not {marks.dtype} in shape {marks.shape}."
+        )
+    return np.broadcast_to(marks.astype(bool), shape)
+
+
 def largest_size(search: str, n: int, p: int, max_size: int | None) -> int:
     """The largest subset on the search's path. Raises Undefined where it cannot run."""
     largest = min(p, n - 1)
@@ -63,3 +75,8 @@ def largest_size(search: str, n: int, p: int, max_size: int | None) -> int:
                 f"would have to try {subsets:,} subsets. Forward search still works."
             )
     return largest
+
+
+def stepwise_fits(p: int, steps: int) -> int:
+    """The first model and each step's candidates: 1 + p(p + 1)/2 for a whole path."""
+    return 1 + sum(p - step for step in range(steps))
