@@ -39,7 +39,7 @@ class _Nodes(NamedTuple):
     key: Ints
 
     def take(self, index: Ints) -> "_Nodes":
-        return _Nodes(*(part.take(index, axis=-1) for part in self))
+        return self._make(part.take(index, axis=-1) for part in self)
 
 
 def branch_and_bound(
@@ -78,7 +78,7 @@ class _Search:
         self.keys = _column_keys(p)[order.T]
         # What comes from an inverse is only this exact, so the search finds backward's sets anew.
         self.slack = _rounding_in(fit.inverse.diagonal(axis1=1, axis2=2).T) + np.zeros(count)
-        self.floor = fit.rss + self.slack + self.rounding
+        self.floor = fit.rss + _rounding_in(fit.coef.T**2) + self.rounding
         self.lowest = rss + self.slack[:, None]
         self.lowest[:, 0] = products.yy
         self.key = np.zeros((count, p + 1), np.int64)
@@ -145,7 +145,8 @@ class _Search:
         # For the subsets that take just one more, the lowest RSS is at hand.
         gain = nodes.left[-1, :-1] ** 2 * reciprocal(nodes.left[each, each], self.rounding)
         bound[-1] = nodes.left[-1, -1] - gain.max(0)
-        return (bound <= self.limit.take(nodes.cell + (undecided - each)[:, None])).any(0)
+        limit = self.limit.take(nodes.cell + (undecided - each)[:, None])
+        return np.logical_or.reduce(bound <= limit)
 
     def _record(self, rss: Floats, cell: Ints, key: Ints) -> None:
         self.fits += len(rss)
@@ -169,7 +170,9 @@ class _Search:
 
     def _last_useful_size(self) -> Ints:
         """The first size that fits as well as all features do. Past it there are only ties."""
-        return np.argmax(self.lowest <= self.floor[:, None], axis=1)
+        complete = self.lowest <= self.floor[:, None]
+        complete[:, -1] = True
+        return complete.argmax(1)
 
 
 def _column_keys(p: int) -> Ints:
@@ -198,14 +201,14 @@ def _refuse(swept: Floats, null: Floats) -> tuple[Floats, Floats]:
     return np.where(weight > 0, replaced, refused), null[1:] - shift[:, None] * null[0]
 
 
-def _rounding_in(variances: Floats) -> Floats:
-    """How far off an RSS may be that comes from an inverse with this diagonal."""
-    return 10 * np.finfo(variances.dtype).eps * variances.sum(0)
+def _rounding_in(terms: Floats) -> Floats:
+    """How far off a number may be that was computed from terms as large as these."""
+    return 10 * np.finfo(terms.dtype).eps * terms.sum(0)
 
 
 def _without_twins(products: CrossProducts) -> CrossProducts:
     """Blank each column that repeats an earlier one: it would double the tree with ties."""
-    twin = np.tril(1 - products.xx**2 <= products.rounding, -1).any(2)
+    twin = np.logical_or.reduce(np.tril(1 - products.xx**2 <= products.rounding, -1), axis=2)
     if not twin.any():
         return products
     xx = products.xx * ~(twin[:, None] | twin[:, :, None])

@@ -47,7 +47,7 @@ def _direct_inverse(xx: Floats) -> Floats | None:
     if xx.dtype != np.float64:  # LAPACK has no extended precision
         return None
     try:
-        inverse = np.linalg.inv(xx)
+        inverse = np.asarray(np.linalg.inv(xx), float)
     except np.linalg.LinAlgError:
         return None
     return inverse if np.abs(inverse).max(initial=0) < CLEARLY_INVERTIBLE else None

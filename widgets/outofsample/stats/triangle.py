@@ -40,7 +40,7 @@ class Triangle:
     def products(self) -> CrossProducts:
         share = np.abs(self.R.diagonal())
         delicate = ((share > NEARLY_DEPENDENT[0]) & (share < NEARLY_DEPENDENT[1])).any()
-        R = self.R.astype(np.longdouble) if delicate and self.p < self.n else self.R
+        R: Floats = self.R.astype(np.longdouble if delicate and self.p < self.n else float)
         return CrossProducts.of_columns(R[:, :-1], R[None, :, -1])
 
     def rss(self, included: Bools) -> float:

@@ -1,0 +1,28 @@
+# Prints the median milliseconds that leaps takes on a table whose last column is the response.
+# Usage: Rscript searches.R path|noise FILE.csv
+library(leaps)
+arguments <- commandArgs(trailingOnly = TRUE)
+table <- as.matrix(read.csv(arguments[2], header = FALSE))
+p <- ncol(table) - 1
+n <- nrow(table)
+X <- table[, 1:p]
+search <- function(y) summary(regsubsets(X, y, nvmax = p, really.big = TRUE))
+
+p_values_after_cp <- function(y) {
+  found <- search(y)
+  rss <- c(sum((y - mean(y))^2), found$rss)
+  d <- which.min(rss + 2 * (0:p) * rss[p + 1] / (n - p - 1)) - 1
+  if (d > 0) summary(lm(y ~ X[, found$which[d, -1]]))$coefficients[-1, 4]
+}
+run <- switch(arguments[1],
+  path = function() search(table[, p + 1]),
+  noise = function() replicate(500, p_values_after_cp(rnorm(n)))
+)
+
+seconds <- c()
+while (sum(seconds) < 1) {
+  start <- Sys.time()
+  run()
+  seconds <- c(seconds, as.numeric(Sys.time() - start, units = "secs"))
+}
+cat(1000 * median(seconds))
