@@ -1,10 +1,12 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose, assert_array_equal
 
 from outofsample.data.bundled import load
-from outofsample.stats import criteria, search_resampling
+from outofsample.stats import criteria, refits, search_resampling
 from outofsample.stats.arrays import Undefined
 from outofsample.stats.exhaustive import best_subset
 from outofsample.stats.folds import assign_folds
@@ -127,12 +129,16 @@ def test_within_fold_errors_equal_a_loop_over_folds(search, p, monkeypatch):
         assert_allclose(result.standard_error[r], means.std(0, ddof=1) / 2, rtol=1e-8)
 
 
-def test_many_partitions_in_several_batches_report_progress_and_equal_each_alone():
+@pytest.mark.parametrize("search", ["best", "forward"])
+def test_partitions_in_several_batches_report_progress_and_equal_each_alone(search, monkeypatch):
+    monkeypatch.setattr(refits, "BATCH_NUMBERS", 200)
+    validate = partial(cross_validate_search, search=search)
     data, shares = load("cars"), []
     partitions = assign_folds(804, 10, repeats=2)
-    both = cross_validate_search(data.X, data.y, folds=partitions, progress=shares.append)
-    assert_allclose(both.mse[1], cross_validate_search(data.X, data.y, folds=partitions[1]).mse)
+    both = validate(data.X, data.y, folds=partitions, progress=shares.append)
+    assert_allclose(both.mse[1], validate(data.X, data.y, folds=partitions[1]).mse)
     assert shares == sorted(shares)
+    assert shares[0] < 0.5
     assert shares[-1] == 1
 
 
@@ -174,6 +180,8 @@ def test_bad_input_is_named():
         problems.search("sideways")
     with pytest.raises(ValueError, match=r"4 rows, but the responses have shape \(2, 3\)"):
         Problems.of_responses(X, np.ones((2, 3)))
+    with pytest.raises(ValueError, match="from 0 to 3, not -1"):
+        problems.search("forward").at(-1)
     with pytest.raises(ValueError, match="no rows for problem 1"):
         Problems.of_rows(X, y, [[True] * 4, [False] * 4])
     with pytest.raises(ValueError, match="True or False"):

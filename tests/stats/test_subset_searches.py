@@ -67,6 +67,7 @@ def test_cp_bic_and_adjusted_r2_pick_what_leaps_picks(name, picks):
 )
 def test_searches_equal_brute_force_ties_included(search, plain, spare_rows, monkeypatch):
     monkeypatch.setattr(branch_and_bound, "WORTH_PRUNING", 0)
+    monkeypatch.setattr(branch_and_bound, "WORTH_SUMMING", 0)
 
     @settings(max_examples=120)
     @given(awkward(7, spare_rows))
@@ -86,9 +87,13 @@ def test_branch_and_bound_equals_full_enumeration(data):
     assert_allclose(best_subset(*data).rss, lowest, rtol=1e-8, atol=1e-9 * lowest[0])
 
 
-def test_a_search_split_into_many_batches_equals_full_enumeration(monkeypatch):
+@pytest.mark.parametrize(("n", "effect"), [(24, 0), (300, 0), (300, 1), (5000, 1)])
+def test_a_search_split_into_many_batches_equals_full_enumeration(n, effect, monkeypatch):
+    monkeypatch.setattr(branch_and_bound, "WORTH_PRUNING", 0)
+    monkeypatch.setattr(branch_and_bound, "WORTH_SUMMING", 0)
     monkeypatch.setattr(branch_and_bound, "BATCH_NUMBERS", 2**12)
-    X, y = noise(24, 18)
+    X, y = noise(n, 18)
+    y += effect * X.sum(1)
     assert_allclose(best_subset(X, y).rss, lowest_by_size(all_subsets(X, y)), rtol=1e-9)
 
 

@@ -27,19 +27,28 @@ from .refits import BATCH_NUMBERS
 Progress: TypeAlias = Callable[[float], None]
 
 # Below this many numbers in a level, testing the bounds takes longer than the nodes that it saves.
-WORTH_PRUNING = 2**12
+WORTH_PRUNING = 2**14
+# The bound from summed costs needs an eigenvalue, which pays from this many nodes per problem.
+WORTH_SUMMING = 64
 
 
 class _Nodes(NamedTuple):
-    left: Floats
-    swept: Floats
+    pair: Floats  # (undecided + 1, undecided + 1, 2, nodes): together, so that one step does both
     null: Floats  # (undecided + 1, dependencies, nodes): ways to change coefficients at no cost
-    problem: Ints
     cell: Ints  # problem * (p + 1) + the number of chosen features
     key: Ints
 
+    @property
+    def left(self) -> Floats:
+        return self.pair[:, :, 0]
+
+    @property
+    def swept(self) -> Floats:
+        return self.pair[:, :, 1]
+
     def take(self, index: Ints) -> "_Nodes":
-        return self._make(part.take(index, axis=-1) for part in self)
+        pair, null = self.pair.take(index, -1), self.null.take(index, -1)
+        return _Nodes(pair, null, self.cell[index], self.key[index])
 
 
 def branch_and_bound(
@@ -53,9 +62,9 @@ def branch_and_bound(
             progress(min(done, 1.0))
         nodes, share = pending.pop()
         count = len(nodes.key)
-        if not count or len(nodes.left) == 1:
+        if not count or len(nodes.pair) == 1:
             done += share
-        elif nodes.left.size > BATCH_NUMBERS // 4 and count > 1:
+        elif nodes.pair.size > BATCH_NUMBERS // 2 and count > 1:
             halves = np.array_split(np.arange(count), 2)
             pending += [(nodes.take(half), share / 2) for half in halves]
         else:
@@ -74,12 +83,13 @@ class _Search:
         fit = full_fit(products)
         order, rss = backward_order(fit, products.rounding)
         self.rounding, self.largest = products.rounding, largest
-        self.fits = count
+        self.sizes, self.fits = p + 1, count
         self.keys = _column_keys(p)[order.T]
         # What comes from an inverse is only this exact, so the search finds backward's sets anew.
-        self.slack = _rounding_in(fit.inverse.diagonal(axis1=1, axis2=2).T) + np.zeros(count)
+        slack = _rounding_in(fit.inverse.diagonal(axis1=1, axis2=2).T) + np.zeros(count)
+        self.trusted = max(0, 1 - slack.max())  # the share of a cost that rounding cannot explain
         self.floor = fit.rss + _rounding_in(fit.coef.T**2) + self.rounding
-        self.lowest = rss + self.slack[:, None]
+        self.lowest = rss + slack[:, None]
         self.lowest[:, 0] = products.yy
         self.key = np.zeros((count, p + 1), np.int64)
         self.key[:, 1:] = self.keys.T.cumsum(1)
@@ -89,72 +99,87 @@ class _Search:
         with_y = np.column_stack([order, np.full(count, p)]).T
         reorder = (with_y[:, None], with_y, problem)
         left = bordered(products.xx, products.xy, products.yy)[reorder]
-        swept = bordered(fit.inverse, fit.coef, self.slack - fit.rss)[reorder]
+        swept = bordered(fit.inverse, fit.coef, slack - fit.rss)[reorder]
+        self.shrunken: dict[int, Floats] = {}  # by level, once a level is wide enough to pay
         dependent = np.flatnonzero((~fit.kept & (products.xx_diagonal() > 0)).any(0))
         null = np.zeros((p + 1, len(dependent), count), left.dtype)
         if len(dependent):
             relations = (np.eye(p) - fit.inverse @ products.xx) * ~fit.kept[:, None]
             null[:p] = relations[:, :, dependent].transpose(1, 2, 0)
             null = np.take_along_axis(null, with_y[:, None], 0)
-        self.root = _Nodes(left, swept, null, problem, problem * (p + 1), np.zeros(count, np.int64))
+        pair = np.stack([left, swept], 2)
+        self.root = _Nodes(pair, null, problem * self.sizes, np.zeros(count, np.int64))
 
     def children(self, nodes: _Nodes) -> _Nodes:
         """Refuse and take the next feature in every node; keep the children that could win."""
-        level = len(self.keys) + 1 - len(nodes.left)
-        taken = eliminate(nodes.left, reciprocal(nodes.left[0, 0], self.rounding))
-        cell, key = nodes.cell + 1, nodes.key + self.keys[level][nodes.problem]
-        self._record(taken[-1, -1], cell, key)
-        refused, null = _refuse(nodes.swept, nodes.null)
+        pair, null, cell, key = nodes
+        width, count = len(pair) - 1, len(key)
+        self.fits += count
+        changed = eliminate(pair, self.rounding)
+        if null.size:
+            changed[:, :, 1], remaining = _replace(nodes.swept, null, changed[:, :, 1])
+            null = np.concatenate([remaining, null[1:]], -1)
+        else:
+            null = np.empty((0, 0, 2 * count))
+        # In this order: `left` after refusing and after taking, then `swept` after each.
+        pair = np.concatenate([pair[1:, 1:, :1], changed, pair[1:, 1:, 1:]], 2)
         children = _Nodes(
-            np.concatenate([nodes.left[1:, 1:], taken], -1),
-            np.concatenate([refused, nodes.swept[1:, 1:]], -1),
-            np.concatenate([null, nodes.null[1:]], -1),
-            np.concatenate([nodes.problem, nodes.problem]),
-            np.concatenate([nodes.cell, cell]),
-            np.concatenate([nodes.key, key]),
+            pair.reshape(width, width, 2, 2 * count),
+            null,
+            np.concatenate([cell, cell + 1]),
+            np.concatenate([key, key + self.keys[-width][cell // self.sizes]]),
         )
-        if len(taken) == 1 or children.left.size < WORTH_PRUNING:
+        last = width == 1
+        if not last and children.pair.size < WORTH_PRUNING:
+            return children  # each chosen set lives on in a child, so recording can wait too
+        self._record(children)
+        if last:
             return children
         hopeful = self._could_win(children)
         # A feature that the chosen ones already span is in no best subset.
-        hopeful[len(key) :] &= nodes.left[0, 0] > self.rounding
+        hopeful[count:] &= nodes.left[0, 0] > self.rounding
         return children.take(np.flatnonzero(hopeful))
 
     def winners(self) -> tuple[Bools, Floats]:
         """Once a subset fits as well as all features do, the earliest other columns follow it."""
-        count, sizes = self.key.shape
-        included = self.key[:, :, None] & _column_keys(sizes - 1) > 0
+        included = (self.key[:, :, None] & _column_keys(self.sizes - 1)) > 0
         last = self._last_useful_size()
-        extra = np.arange(sizes) - last[:, None]
-        complete = included[np.arange(count), last][:, None]
+        extra = np.arange(self.sizes) - last[:, None]
+        complete = included[np.arange(len(last)), last][:, None]
         padded = complete | ((~complete).cumsum(2) <= extra[:, :, None])
         rss = np.minimum.accumulate(np.maximum(self.lowest, 0), 1)
         return np.where(extra[:, :, None] > 0, padded, included), rss
 
     def _could_win(self, nodes: _Nodes) -> Bools:
         undecided = len(nodes.left) - 1
-        each = np.arange(undecided)
-        cost = nodes.swept[-1, :-1] ** 2 * reciprocal(nodes.swept[each, each])
+        squares = nodes.swept[-1, :-1] ** 2
+        cost = squares / np.maximum(nodes.swept.diagonal().T[:-1], self.rounding)
         if nodes.null.size:
             cost[(nodes.null[:-1] ** 2).sum(1) > RANK_TOLERANCE**2] = 0
-        # Row t bounds the subsets that refuse t more features. They pay at least for the dearest
-        # of those alone, and so at least the t-th lowest cost.
-        bound = np.zeros_like(cost)
-        bound[1:] = np.sort(cost, axis=0)[:-1] * (1 - self.slack[nodes.problem])
-        bound -= nodes.swept[-1, -1]
-        # For the subsets that take just one more, the lowest RSS is at hand.
-        gain = nodes.left[-1, :-1] ** 2 * reciprocal(nodes.left[each, each], self.rounding)
-        bound[-1] = nodes.left[-1, -1] - gain.max(0)
-        limit = self.limit.take(nodes.cell + (undecided - each)[:, None])
-        return np.logical_or.reduce(bound <= limit)
+        # Row t bounds the subsets that refuse t + 1 more features. They pay at least what the
+        # dearest of those costs alone, and at least the sum of their shrunken costs.
+        cost.sort(0)
+        if len(nodes.key) > WORTH_SUMMING * len(self.key) and not nodes.null.size:
+            if undecided not in self.shrunken:
+                rest = slice(-1 - undecided, -1)
+                self.shrunken[undecided] = _shrunken_weights(self.root.swept[rest, rest])
+            squares *= self.shrunken[undecided].take(nodes.cell // self.sizes, 1)
+            squares.sort(0)
+            cost = np.maximum(cost, squares.cumsum(0))
+        bound = cost * self.trusted - nodes.swept[-1, -1]
+        # The last row would be the chosen set, which is done. Let it stand for refusing none.
+        bound[-1] = -nodes.swept[-1, -1]
+        if undecided > 1:  # for the subsets that take just one more, the lowest RSS is at hand
+            pivots = np.maximum(nodes.left.diagonal().T[:-1], self.rounding)
+            bound[-2] = nodes.left[-1, -1] - (nodes.left[-1, :-1] ** 2 / pivots).max(0)
+        taking = np.array([*range(undecided - 1, 0, -1), undecided])
+        return np.logical_or.reduce(bound <= self.limit.take(nodes.cell + taking[:, None]))
 
-    def _record(self, rss: Floats, cell: Ints, key: Ints) -> None:
-        self.fits += len(rss)
+    def _record(self, nodes: _Nodes) -> None:
+        rss, cell, key = nodes.left[-1, -1], nodes.cell, nodes.key
         close = np.flatnonzero(rss <= self.limit.take(cell))
-        if not len(close):
-            return
         rss, cell, key = rss[close], cell[close], key[close]
-        lowest, best_key = self.lowest.reshape(-1), self.key.reshape(-1)
+        lowest, best_key = self.lowest.reshape(-1, copy=False), self.key.reshape(-1, copy=False)
         beaten = cell[rss < lowest[cell] - self.rounding]
         best_key[beaten] = 0
         np.minimum.at(lowest, cell, rss)
@@ -165,7 +190,7 @@ class _Search:
     def _set_limits(self) -> None:
         """The RSS that a subset must reach to matter, by problem and size."""
         last = np.minimum(self._last_useful_size(), self.largest)
-        useful = np.arange(self.key.shape[1]) <= last[:, None]
+        useful = np.arange(self.sizes) <= last[:, None]
         self.limit = np.where(useful, self.lowest + self.rounding, -np.inf)
 
     def _last_useful_size(self) -> Ints:
@@ -180,17 +205,15 @@ def _column_keys(p: int) -> Ints:
     return 1 << np.arange(p)[::-1]
 
 
-def eliminate(matrix: Floats, weight: Floats) -> Floats:
-    """The Schur complement of the first row and column; `weight` is 1 over their pivot."""
+def eliminate(matrix: Floats, rounding: float) -> Floats:
+    """The Schur complement of the first row and column; a pivot of only rounding does nothing."""
     row = matrix[0, 1:]
-    return matrix[1:, 1:] - row[:, None] * (row * weight)
+    change = row[:, None] * (row * reciprocal(matrix[0, 0], rounding))
+    return np.subtract(matrix[1:, 1:], change, out=change)
 
 
-def _refuse(swept: Floats, null: Floats) -> tuple[Floats, Floats]:
-    """`swept` and `null` once the first coefficient is held at zero."""
-    refused = eliminate(swept, reciprocal(swept[0, 0]))
-    if not null.size:
-        return refused, null[1:]
+def _replace(swept: Floats, null: Floats, otherwise: Floats) -> tuple[Floats, Floats]:
+    """`swept` and `null` once the first feature is refused, where some features are dependent."""
     # Where the feature is part of a dependency, the others in it take over at no cost. That uses
     # up the dependency; the algebra is that of a Kalman update under a diffuse prior.
     weight = reciprocal((null[0] ** 2).sum(0), RANK_TOLERANCE**2)
@@ -198,7 +221,19 @@ def _refuse(swept: Floats, null: Floats) -> tuple[Floats, Floats]:
     change = shift[:, None] * (swept[0, 1:] - shift * swept[0, 0] / 2)
     replaced = swept[1:, 1:] - change - change.transpose(1, 0, 2)
     replaced[-1, -1] += _rounding_in(replaced.diagonal().T[:-1])
-    return np.where(weight > 0, replaced, refused), null[1:] - shift[:, None] * null[0]
+    return np.where(weight > 0, replaced, otherwise), null[1:] - shift[:, None] * null[0]
+
+
+def _shrunken_weights(inverse: Floats) -> Floats:
+    """w such that holding any coefficients β at zero, in any node, costs at least Σ w·β².
+
+    The cost is βᵀV⁻¹β, and a node's V is at most the root's, which is at most its own diagonal
+    times the largest eigenvalue of its correlations.
+    """
+    weight = reciprocal(inverse.diagonal())
+    scale = np.sqrt(weight)
+    correlation = (inverse.T * scale[:, None] * scale[:, :, None]).astype(float)
+    return weight.T / np.linalg.eigvalsh(correlation).max(1, initial=1)
 
 
 def _rounding_in(terms: Floats) -> Floats:

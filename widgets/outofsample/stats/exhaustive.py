@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from .arrays import Bools, Floats, Ints, Undefined
 from .branch_and_bound import Progress, branch_and_bound, eliminate
-from .crossproducts import reciprocal
 from .full_fit import bordered
 from .result import Result
 from .subset_path import SubsetPath, largest_size
@@ -61,7 +60,7 @@ def all_subsets(X: ArrayLike, y: ArrayLike) -> AllSubsets:
     products = data.products()
     left = bordered(products.xx, products.xy, products.yy)
     for _ in range(data.p):
-        taken = eliminate(left, reciprocal(left[0, 0], products.rounding))
+        taken = eliminate(left, products.rounding)
         left = np.concatenate([left[1:, 1:], taken], -1)
     rss = data.tss * np.maximum(left[0, 0], 0).astype(float)
     return AllSubsets(rss, np.bitwise_count(np.arange(len(rss))).astype(np.intp))

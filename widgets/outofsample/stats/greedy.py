@@ -9,7 +9,7 @@ from .full_fit import FullFit, bordered
 
 def earliest_lowest(values: Floats, rounding: float) -> Ints:
     """Along the last axis, the first place that ties with the lowest value."""
-    return np.argmax(values <= values.min(-1, keepdims=True) + rounding, axis=-1)
+    return (values <= np.minimum.reduce(values, -1, keepdims=True) + rounding).argmax(-1)
 
 
 def nested_subsets(order: Ints, p: int) -> Bools:
@@ -58,13 +58,13 @@ def backward_order(fit: FullFit, rounding: float) -> tuple[Ints, Floats]:
     variance, coef = swept.diagonal(axis1=1, axis2=2)[:, :p], swept[:, p, :p]  # live views
     barred = np.zeros_like(coef)
     order = np.empty((count, p), np.intp)
-    rss = np.empty((count, p + 1), coef.dtype)
-    rss[:, p] = fit.rss
+    corner = np.empty((count, p + 1), coef.dtype)
+    corner[:, p] = -fit.rss
     for size in reversed(range(p)):
-        weight = reciprocal(variance)
-        order[:, size] = column = earliest_lowest(coef**2 * weight + barred, rounding)
+        pivots = np.maximum(variance, rounding)  # a column that is left out has a row of zeros
+        order[:, size] = column = earliest_lowest(coef * coef / pivots + barred, rounding)
         barred[problem, column] = np.inf
         row = swept[problem, column]
-        swept -= row[:, None] * (row * weight[problem, column, None])[:, :, None]
-        rss[:, size] = -swept[:, p, p]
-    return p - 1 - order, rss
+        swept -= row[:, None] * (row / pivots[problem, column, None])[:, :, None]
+        corner[:, size] = swept[:, p, p]
+    return p - 1 - order, -corner

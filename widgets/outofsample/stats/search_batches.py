@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import crossproducts
-from .arrays import Bools, Floats, Ints, Seed, _finite, as_features
+from .arrays import Bools, Floats, Seed, _finite, as_features, whole_number
 from .branch_and_bound import Progress, branch_and_bound
 from .crossproducts import CrossProducts, Scaling
 from .folds import assign_folds
@@ -34,7 +34,14 @@ class SubsetPaths(Result):
 
     def at(self, sizes: ArrayLike) -> Bools:
         """Each problem's subset, (B, p), of one size for all or of its own size."""
-        return self.included[np.arange(len(self.rss)), np.asarray(sizes)]
+        count, reached = self.rss.shape
+        sizes = np.asarray(sizes)
+        whole = sizes.dtype.kind in "iu" and sizes.shape in ((), (count,))
+        if not whole or sizes.min() < 0 or sizes.max() >= reached:
+            raise ValueError(
+                f"sizes must be 1 or {count} whole numbers from 0 to {reached - 1}, not {sizes}."
+            )
+        return self.included[np.arange(count), sizes]
 
     def misses(self, best: "SubsetPaths") -> Bools:
         """(B, sizes): where this path fits worse. Another subset with the same fit is no miss."""
@@ -84,7 +91,7 @@ class Problems:
     def search(
         self, search: Search, *, max_size: int | None = None, progress: Progress | None = None
     ) -> SubsetPaths:
-        """Paths as far as the problem with the fewest rows allows. Only "best" has progress."""
+        """Paths as far as the problem with the fewest rows allows."""
         if search not in get_args(Search):
             raise ValueError(f"search must be one of {get_args(Search)}, not {search!r}.")
         products, p = self.products, self.products.p
@@ -98,6 +105,8 @@ class Problems:
                 order, rss = backward_order(full_fit(products), products.rounding)
             included = nested_subsets(order[:, :largest], p)
             fits = products.count * stepwise_fits(p, largest if search == "forward" else p)
+            if progress:
+                progress(1.0)
         rss = rss[:, : largest + 1]
         rss = rss * (rss > products.rounding) * self.scaling.tss[:, None]
         return SubsetPaths(search, rss, included, fits)
@@ -114,8 +123,7 @@ class Problems:
 
 def random_halves(n: int, count: int, rng: Seed = 0) -> Bools:
     """(count, n) marks of n // 2 rows each. More halves extend fewer."""
-    halves: Ints = assign_folds(n, 2, rng, repeats=count)
-    return halves == 1
+    return assign_folds(n, 2, rng, repeats=whole_number(count, "count", 1)) == 1
 
 
 def as_responses(responses: ArrayLike, n: int) -> Floats:
