@@ -96,7 +96,7 @@ def _broken_line(x: Floats, y: Floats, weights: Floats, knots: Ints) -> Floats:
     to_left, to_right = weights * ahead, weights * behind
 
     def at_knots(left: Floats, right: Floats) -> Floats:
-        return np.bincount(segment, left, len(knots)) + np.bincount(segment + 1, right)
+        return np.add(np.bincount(segment, left, len(knots)), np.bincount(segment + 1, right))
 
     heights = dptsv(
         at_knots(to_left * ahead, to_right * behind),

@@ -37,7 +37,7 @@ def sign_search(gram: Floats, moments: Floats, l1: Floats, l2: Floats) -> Floats
 
         pull = (moments - np.matvec(gram, slopes)) * (signs == 0)
         strength = np.abs(pull)
-        slack = TOLERANCE * (1 + np.abs(slopes).sum(axis=1, keepdims=True))
+        slack = TOLERANCE + 4 * NUDGE * np.abs(slopes).max(axis=1, keepdims=True)
         strongest = strength.max(axis=1, keepdims=True)
         pulled = (strongest > threshold + slack)[:, 0]
         growing = np.flatnonzero(pulled & ~blocked)

@@ -10,6 +10,7 @@ from scipy.optimize import brentq, nnls
 from .arrays import Floats, as_data, as_features
 from .orthogonal import solve
 from .result import Result
+from .standardised import fewer_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,7 +58,7 @@ def stack(
 
 def _free(matrix: Floats, y: Floats) -> Floats:
     # Rows and their mirror images have mean zero, which takes the intercept out of the fit.
-    table = np.linalg.qr(np.column_stack([matrix, y]), mode="r")
+    table = fewer_rows(np.column_stack([matrix, y]))
     mirrored = np.vstack([table, -table])
     return solve(mirrored[:, :-1], mirrored[:, -1], np.ones((1, len(mirrored)))).slopes[0]
 
@@ -68,7 +69,7 @@ def _on_simplex(errors: Floats, *, q: bool) -> Floats:
         return (np.arange(len(sizes)) == sizes.argmin()).astype(float)
     errors = errors / sizes.min()
     if len(errors) > 4 * len(sizes):
-        errors = np.linalg.qr(errors, mode="r")  # the same lengths and angles in fewer rows
+        errors = fewer_rows(errors)
     return _q_weights(errors) if q else _nearest_to_zero(errors)
 
 

@@ -69,6 +69,16 @@ def refit_coef(
     return np.concatenate([coef_for(times[part]) for part in batches(len(times), X.shape[1] ** 2)])
 
 
+def fewer_rows(table: Floats) -> Floats:
+    """R of the QR of (..., rows, columns): the same lengths and angles in a small triangle."""
+    # Blocks of rows that fit the processor's cache are faster than one tall matrix.
+    rows, size = table.shape[-2], max(2048, 8 * table.shape[-1])
+    if rows > size:
+        blocks = [fewer_rows(table[..., start : start + size, :]) for start in range(0, rows, size)]
+        table = np.concatenate(blocks, axis=-2)
+    return np.asarray(np.linalg.qr(table, mode="r"))
+
+
 def _reduce(table: Floats, shares: Floats) -> tuple[Floats, Floats]:
     """The weighted means, and R of the centred table's QR."""
     # Measured from a row that the fit sees, a column that is constant there is exactly zero.
@@ -77,11 +87,4 @@ def _reduce(table: Floats, shares: Floats) -> tuple[Floats, Floats]:
     shift = np.matvec(centred, shares)
     centred -= shift[:, :, None]
     centred *= np.sqrt(shares)[:, None]
-    # Blocks of rows that fit the processor's cache are much faster than one tall matrix.
-    size = max(2048, 8 * len(table))
-    blocks = [
-        np.linalg.qr(centred[..., start : start + size].mT, mode="r")
-        for start in range(0, table.shape[1], size)
-    ]
-    reduced = blocks[0] if len(blocks) == 1 else np.linalg.qr(np.hstack(blocks), mode="r")
-    return origin + shift, reduced
+    return origin + shift, fewer_rows(centred.mT)
