@@ -24,7 +24,7 @@ class Undefined(ValueError):
 
 def as_features(X: ArrayLike) -> Floats:
     """X as an (n, p) matrix of finite floats; a 1-D X is one feature."""
-    matrix = _finite(X, "X")
+    matrix = finite_array(X, "X")
     if matrix.ndim not in (1, 2):
         raise ValueError(f"X must have one or two dimensions, not shape {matrix.shape}.")
     return matrix[:, None] if matrix.ndim == 1 else matrix
@@ -32,7 +32,7 @@ def as_features(X: ArrayLike) -> Floats:
 
 def as_data(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """X as an (n, p) matrix and y as an (n,) vector, with at least one row."""
-    matrix, response = as_features(X), _finite(y, "y")
+    matrix, response = as_features(X), finite_array(y, "y")
     if response.ndim != 1:
         raise ValueError(f"y must have one dimension, not shape {response.shape}.")
     if len(matrix) != len(response):
@@ -55,7 +55,7 @@ def whole_number(value: Any, name: str, least: int) -> int:
     return int(value)
 
 
-def _finite(values: ArrayLike, name: str) -> Floats:
+def finite_array(values: ArrayLike, name: str) -> Floats:
     try:
         # A copy, so that a result never changes when the caller's array does.
         array = np.array(values, dtype=float)

@@ -6,7 +6,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, Undefined, _finite, whole_number
+from .arrays import Floats, Ints, Undefined, finite_array, whole_number
 
 # Scores that differ by less than this share of their size are tied.
 TIE = 1e-10
@@ -106,7 +106,7 @@ def adjusted_r_squared(rss: ArrayLike, d: ArrayLike, n: int, tss: ArrayLike) -> 
 
 def pick(scores: ArrayLike, *, axis: int = 0) -> Ints:
     """Where the lowest score is. Order models from small to large: ties go to the first."""
-    return first_within(_finite(scores, "scores"), 0.0, axis)
+    return first_within(finite_array(scores, "scores"), 0.0, axis)
 
 
 def first_within(scores: Floats, margin: Floats | float, axis: int) -> Ints:
@@ -132,7 +132,7 @@ def _residual_df(d: ArrayLike, n: int) -> Floats:
 
 
 def _amount(values: ArrayLike, name: str) -> Floats:
-    array = _finite(values, name)
+    array = finite_array(values, name)
     if (array < 0).any():
         raise ValueError(f"{name} must be at least 0, not {array.min():g}.")
     return array

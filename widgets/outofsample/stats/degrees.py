@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Bools, Floats, Ints, Seed, _finite, as_data, only_feature, whole_number
+from .arrays import Bools, Floats, Ints, Seed, as_data, finite_array, only_feature, whole_number
 from .bootstrap import RunningBootstrap, accumulate
 from .folds import fold_labels, fold_means, fold_standard_error
 from .linear import leverage_shortcut
@@ -136,7 +136,7 @@ def _fell_back(degrees: Ints, reached: Ints, highest: Ints) -> Bools:
 
 
 def _curves(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-    x, y = _finite(x, "x"), _finite(y, "y")
+    x, y = finite_array(x, "x"), finite_array(y, "y")
     if not x.ndim or not x.size or x.shape[-1:] != y.shape[-1:]:
         raise ValueError(f"x and y must have rows along the last axis, not {x.shape}, {y.shape}.")
     return x, y

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, _finite, whole_number
+from .arrays import Floats, Ints, finite_array, whole_number
 from .refits import representable
 from .result import Result
 
@@ -44,7 +44,7 @@ class PolynomialBasis(Result):
 
     def at(self, new: ArrayLike) -> Floats:
         """The basis at inputs of shape (m,) or (..., m), as (degrees, ..., m)."""
-        t = _long_axis_inmost((_finite(new, "x") - self.centre) / self.radius)
+        t = _long_axis_inmost((finite_array(new, "x") - self.centre) / self.radius)
         values = _stack_like(t, len(self.values))
         values[0] = self.values[0, ..., :1]
         with np.errstate(over="ignore", invalid="ignore"):
@@ -56,7 +56,7 @@ class PolynomialBasis(Result):
 
     def coordinates(self, y: ArrayLike) -> Floats:
         """The coefficient of each basis polynomial, as (degrees, ...)."""
-        y = _finite(y, "y")
+        y = finite_array(y, "y")
         if y.shape[-1:] != self.values.shape[-1:]:
             raise ValueError(f"x has {self.values.shape[-1]} rows but y has shape {y.shape}.")
         # Taking the mean out first keeps a high level from leaking into the other coordinates.
@@ -136,10 +136,10 @@ def polynomial_basis(
 
 
 def _weighted_inputs(x: ArrayLike, weights: ArrayLike | None) -> tuple[Floats, Floats]:
-    x = _finite(x, "x")
+    x = finite_array(x, "x")
     if not x.ndim or not x.size:
         raise ValueError(f"x must have at least one row, not shape {x.shape}.")
-    weights = np.ones(x.shape[-1]) if weights is None else _finite(weights, "weights")
+    weights = np.ones(x.shape[-1]) if weights is None else finite_array(weights, "weights")
     if weights.shape[-1:] != x.shape[-1:]:
         raise ValueError(f"x has {x.shape[-1]} rows but weights has shape {weights.shape}.")
     if weights.min() < 0 or not weights.any(axis=-1).all():

@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 import numpy as np
 
 from .arrays import Bools, Floats, Undefined
+from .progress import report
 from .result import Learner, Predictor
 
 # Numbers in one batch's largest array: bounds memory, and is near what a processor's cache holds.
@@ -48,7 +49,10 @@ class LeavesOneOut(Protocol):
 
 def batches(count: int, numbers_each: int) -> Iterator[slice]:
     size = max(1, BATCH_NUMBERS // max(1, numbers_each))
-    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+    for start in range(0, count, size):
+        if start:
+            report(start / count)
+        yield slice(start, min(start + size, count))
 
 
 def representable(values: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import crossproducts
-from .arrays import Bools, Floats, Seed, _finite, as_features, whole_number
+from .arrays import Bools, Floats, Seed, as_features, finite_array, whole_number
 from .branch_and_bound import Progress, branch_and_bound
 from .crossproducts import CrossProducts, Scaling
 from .folds import assign_folds
@@ -128,7 +128,7 @@ def random_halves(n: int, count: int, rng: Seed = 0) -> Bools:
 
 def as_responses(responses: ArrayLike, n: int) -> Floats:
     """(B, n) finite responses; a single one is a batch of 1."""
-    matrix = np.atleast_2d(_finite(responses, "The response"))
+    matrix = np.atleast_2d(finite_array(responses, "The response"))
     if matrix.shape[1:] != (n,) or not matrix.size:
         raise ValueError(f"X has {n} rows, but the responses have shape {np.shape(responses)}.")
     return matrix

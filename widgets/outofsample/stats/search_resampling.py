@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Bools, Floats, Ints, Seed, Undefined, _finite, as_data, as_features
+from .arrays import Bools, Floats, Ints, Seed, Undefined, as_data, as_features, finite_array
 from .branch_and_bound import Progress
 from .folds import fold_labels, fold_standard_error
 from .refits import batches, squared_errors
@@ -159,7 +159,7 @@ def search_degrees_of_freedom(
     """Σ Cov(ŷᵢ, yᵢ)/σ² for y = truth + σ·noise, from (B, n) draws of standard noise."""
     X, truth = as_data(X, truth)
     noise = as_responses(noise, len(X))
-    if _finite(sigma, "sigma") < 0:
+    if finite_array(sigma, "sigma") < 0:
         raise ValueError(f"sigma must be at least 0, not {sigma!r}.")
     if sigma == 0 or len(noise) < 2:
         raise Undefined("Degrees of freedom are measured from noise, and from at least 2 draws.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Undefined, _finite
+from .arrays import Floats, Undefined, finite_array
 from .orthogonal import ROUNDING
 from .refits import batches
 
@@ -59,7 +59,7 @@ def refit_coef(
     X: Floats, y: Floats, counts: ArrayLike, coef_for: Callable[[Floats], Floats]
 ) -> Floats:
     """Check `counts`, and apply `coef_for` to as many of its rows at a time as memory allows."""
-    times = _finite(counts, "counts")
+    times = finite_array(counts, "counts")
     if times.ndim != 2 or times.shape[1] != len(y) or not len(times):
         raise ValueError(f"counts must have shape (refits, {len(y)}), not {times.shape}.")
     if times.min() < 0:

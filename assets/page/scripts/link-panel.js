@@ -1,0 +1,27 @@
+// Links a player to its Python session, through Panel.
+
+export async function render({model, el}) {
+  const kit = JSON.parse(model.kit);
+  await loadFonts(kit);
+  const send = (message) => model.send_msg(JSON.stringify(message));
+  const player = new Player(el, kit, {live: true, standalone: model.standalone, send});
+  model.on("msg:custom", (text) => player.receive(JSON.parse(text)));
+  if (model.opening) player.receive(JSON.parse(model.opening));
+  player.request("hello");
+  if (!model.standalone) return;
+  addEventListener("popstate", () => location.reload());
+  model.document.on_event("connection_lost", () => comeBack(player));
+}
+
+// The address holds the whole state, so loading it again restores the page.
+async function comeBack(player) {
+  if (player.offline) return;
+  player.offline = true;
+  player.find(".offline").hidden = false;
+  player.watchWaiting();
+  const probe = document.querySelector("script[src*='bokeh']").src;
+  const answers = () => fetch(probe, {method: "HEAD", cache: "no-store"}).then((r) => r.ok, () => false);
+  do await new Promise((resolve) => setTimeout(resolve, 1000)); while (!(await answers()));
+  if (player.page) history.replaceState(null, "", player.address());
+  location.reload();
+}

@@ -1,0 +1,63 @@
+"""Scenarios with a known truth."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from outofsample.stats.arrays import Floats
+
+
+@dataclass(frozen=True)
+class CurveScenario:
+    """y = truth(x) + normal noise, with x uniform on [−1, 1]."""
+
+    label: str
+    truth: Callable[[Floats], Floats]
+    degree: int | None = None  # of the truth, where it is a polynomial
+
+
+CURVES = {
+    "line": CurveScenario("Line", lambda x: x + 0.0, degree=1),
+    "sine": CurveScenario("Sine", lambda x: np.sin(np.pi * x)),
+    "step": CurveScenario("Step", lambda x: np.where(x > 0, 0.5, -0.5)),
+    "bump": CurveScenario("Bump", lambda x: 1.5 * np.exp(-8 * x**2) - 0.5),
+    "bowl": CurveScenario("Bowl", lambda x: 2 * x**2 - 1, degree=2),
+    "line-step": CurveScenario("Line with a step", lambda x: x + (x > 0)),
+    "noise": CurveScenario("Pure noise", np.zeros_like, degree=0),
+}
+
+
+@dataclass(frozen=True)
+class TableScenario:
+    """y = X @ coef + normal noise, with X = independent standard normals @ mixing.
+
+    Both are given for the first features only: the rest are independent and have no effect.
+    """
+
+    label: str
+    leading_coef: tuple[float, ...] = ()
+    leading_mixing: tuple[tuple[float, ...], ...] = ((1.0,),)
+
+    def coef(self, p: int) -> Floats:
+        return np.pad(np.array(self.leading_coef, dtype=float), (0, p - len(self.leading_coef)))
+
+    def mixing(self, p: int) -> Floats:
+        matrix, size = np.eye(p), len(self.leading_mixing)
+        matrix[:size, :size] = self.leading_mixing
+        return matrix
+
+
+_HALF, _TENTH = 0.5**0.5, 0.1**0.5
+
+TABLES = {
+    # x3 = (x1 + x2)/√2 + 0.5η is the best single feature, and has no effect of its own.
+    "decoy": TableScenario("Decoy", (1, 1), ((1, 0, _HALF), (0, 1, _HALF), (0, 0, 0.5))),
+    # x1 and x2 correlate at 0.95, and only their difference matters.
+    "pair": TableScenario(
+        "Hidden pair", (1 / _TENTH, -1 / _TENTH, 0.5, 0.5), ((1, 0.95), (0, (1 - 0.95**2) ** 0.5))
+    ),
+    "sparse": TableScenario("Sparse", (1, -0.6, 0.3)),
+    "noise": TableScenario("Pure noise"),
+}
+FEWEST_FEATURES = max(len(scenario.leading_coef) for scenario in TABLES.values())

@@ -1,0 +1,172 @@
+"""The two kinds of data that lessons run on, as frozen values that can key a cache."""
+
+import zlib
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from outofsample.stats.arrays import Floats, Ints, Undefined
+
+from .bundled import load
+from .dataset import Dataset
+from .simulated import CURVES, TABLES
+
+OWN = "own"
+_REAL = {"auto": "Auto", "cheddar": "Cheddar", "hitters": "Hitters", "cars": "Cars"}
+CURVE_LABELS = {name: s.label for name, s in CURVES.items()} | _REAL | {OWN: "Your data"}
+TABLE_LABELS = (
+    {name: s.label for name, s in TABLES.items()}
+    | _REAL
+    | {"cars-half": "Cars, a random half", "cars-dollars": "Cars in dollars", OWN: "Your data"}
+)
+
+
+def stream(seed: int, purpose: str) -> np.random.Generator:
+    """One seed gives each purpose its own stream, so drawing more of one moves no other."""
+    return np.random.default_rng([seed, zlib.crc32(purpose.encode())])
+
+
+def random_half(n: int, seed: int) -> Ints:
+    return np.sort(stream(seed, "half").permutation(n)[: n // 2])
+
+
+@dataclass(frozen=True)
+class Source:
+    """Simulated from the scenario `name`, or the `real` data, where sigma is unknown and unused."""
+
+    name: str
+    n: int
+    sigma: float
+    seed: int
+    real: Dataset | None = None
+
+    @property
+    def simulated(self) -> bool:
+        return self.real is None
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Stands for this source in a cache, without keeping a visitor's upload alive."""
+        return repr((replace(self, real=None), hash(self.real) if self.real else None))
+
+    def rng(self, purpose: str) -> np.random.Generator:
+        return stream(self.seed, purpose)
+
+    def require_truth(self, what: str) -> None:
+        if not self.simulated:
+            raise Undefined(
+                f"{what} needs the truth, which real data does not come with. "
+                "Choose a simulated source to see it."
+            )
+
+    def noise(self, count: int, purpose: str = "replicates") -> Floats:
+        """(count, n) fresh noise. Raising n adds columns and leaves the others as they were."""
+        return self.sigma * self.rng(purpose).standard_normal((self.n, count)).T
+
+
+@dataclass(frozen=True)
+class CurveSource(Source):
+    """One input and a response."""
+
+    @classmethod
+    def named(
+        cls, name: str, n: int, sigma: float, seed: int, own: Dataset | None = None
+    ) -> "CurveSource":
+        if name in CURVES:
+            return cls(name, n, sigma, seed)
+        real = _real(name, seed, own)
+        return cls(name, len(real.y), 0.0, seed, real)
+
+    @cached_property
+    def x(self) -> Floats:
+        if self.real is None:
+            return self.rng("inputs").uniform(-1, 1, self.n)
+        if not self.real.curve_input:
+            raise Undefined("A curve needs a numeric feature as its input, and this data has none.")
+        return self.real.X[:, self.real.features.index(self.real.curve_input)]
+
+    @cached_property
+    def y(self) -> Floats:
+        return self.real.y if self.real else self.truth(self.x) + self.noise(1, "noise")[0]
+
+    @property
+    def x_label(self) -> str:
+        return self.real.curve_input if self.real else "Input x"
+
+    @property
+    def y_label(self) -> str:
+        return self.real.y_label if self.real else "Response y"
+
+    @cached_property
+    def grid(self) -> Floats:
+        """Where curves are drawn: even steps over the range of the inputs."""
+        low, high = (self.x.min(), self.x.max()) if self.real else (-1, 1)
+        return np.linspace(low, high, 161)
+
+    def truth(self, x: Floats) -> Floats:
+        self.require_truth("This")
+        return CURVES[self.name].truth(x)
+
+    def samples(self, count: int, purpose: str = "samples") -> tuple[Floats, Floats]:
+        """(count, n) inputs and responses of other training sets from the same scenario."""
+        x = self.rng(f"{purpose} inputs").uniform(-1, 1, (self.n, count)).T
+        return x, self.truth(x) + self.noise(count, purpose)
+
+
+@dataclass(frozen=True)
+class TableSource(Source):
+    """p features and a response."""
+
+    p: int = 0
+
+    @classmethod
+    def named(
+        cls, name: str, n: int, p: int, sigma: float, seed: int, own: Dataset | None = None
+    ) -> "TableSource":
+        if name in TABLES:
+            return cls(name, n, sigma, seed, p=p)
+        real = _real(name, seed, own)
+        return cls(name, len(real.y), 0.0, seed, real, len(real.features))
+
+    @cached_property
+    def data(self) -> Dataset:
+        if self.real:
+            return self.real
+        # A stream per feature, so that raising n or p extends the table.
+        normals = [self.rng(f"feature {j}").standard_normal(self.n) for j in range(self.p)]
+        X = np.column_stack(normals) @ self.mixing
+        y = X @ self.coef + self.noise(1, "table noise")[0]
+        features = tuple(f"x{j + 1}" for j in range(self.p))
+        return Dataset(TABLES[self.name].label, "y", features, X, y)
+
+    @property
+    def coef(self) -> Floats:
+        """The true slopes; the true intercept is 0."""
+        self.require_truth("This")
+        return TABLES[self.name].coef(self.p)
+
+    @property
+    def mixing(self) -> Floats:
+        self.require_truth("This")
+        return TABLES[self.name].mixing(self.p)
+
+    def test_error(self, coef: Floats) -> Floats:
+        """The exact error on fresh rows of linear fits with (..., p + 1) coefficients."""
+        miss = (coef[..., 1:] - self.coef) @ self.mixing.T
+        return self.sigma**2 + coef[..., 0] ** 2 + np.sum(miss**2, axis=-1)
+
+
+def _real(name: str, seed: int, own: Dataset | None) -> Dataset:
+    if name == OWN:
+        if own is None:
+            raise ValueError("The source 'own' needs data: set experiment.data first.")
+        return own
+    if name == "cars-dollars":
+        return load("cars", log=False)
+    if name == "cars-half":
+        cars = load("cars")
+        rows = random_half(len(cars.y), seed)
+        return replace(cars, X=cars.X[rows], y=cars.y[rows])
+    return load(name)

@@ -1,0 +1,1 @@
+"""Marks and figures that several lessons use."""

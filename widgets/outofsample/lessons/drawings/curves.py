@@ -1,0 +1,56 @@
+"""A curve source's points, truth and polynomial fits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from outofsample.data.sources import CurveSource
+from outofsample.live import looks
+from outofsample.live.axes import Axis
+from outofsample.live.content import Figure
+from outofsample.live.marks import Mark, dots, line
+from outofsample.stats.arrays import Ints
+from outofsample.studies.fits import MAX_DEGREE, fits
+
+DEGREE_AXIS = Axis.counting("Polynomial degree", 0, MAX_DEGREE)
+MOST_POINTS = 1_000
+
+
+def shown_rows(n: int, most: int = MOST_POINTS) -> Ints:
+    """Every row, or evenly spaced ones where more would only be a blot. Fits use them all."""
+    return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
+
+
+def point_size(n: int) -> float:
+    return 9 if n <= 40 else 6.5 if n <= 150 else 4.5
+
+
+def points(curve: CurveSource) -> Mark:
+    rows = shown_rows(curve.n)
+    name = "Data" if len(rows) == curve.n else f"{len(rows):,} of the {curve.n:,} rows"
+    size, alpha = point_size(curve.n), 0.9 if curve.n <= 40 else 0.45
+    x, y = curve.x[rows], curve.y[rows]
+    return dots(x, y, looks.DATA, name, label=len(rows) < curve.n, size=size, alpha=alpha)
+
+
+def truth(curve: CurveSource) -> Mark | None:
+    if not curve.simulated:
+        return None
+    return line(curve.grid, curve.truth(curve.grid), looks.TRUTH, "Truth", width=1.8, at=0.15)
+
+
+def fitted(curve: CurveSource, degree: int) -> Mark:
+    name = f"Degree {min(degree, fits(curve).highest)} fit"
+    return line(curve.grid, fits(curve).on_grid[degree], looks.FIT, name, width=3.2, at=0.8)
+
+
+def on_data_axes(title: str, curve: CurveSource, marks: Sequence[Mark | None]) -> Figure:
+    span = curve.truth(curve.grid) if curve.simulated else ()
+    x = Axis.around(curve.x_label, curve.grid, pad=0.025)
+    return Figure(title, x, Axis.around(curve.y_label, curve.y, span, pad=0.16), marks)
+
+
+def fallback_note(curve: CurveSource, degree: int) -> str:
+    """A sentence to append where the inputs cannot determine this degree, else nothing."""
+    highest = fits(curve).highest
+    return f" These inputs determine only degree {highest}, so that is used." * (degree > highest)

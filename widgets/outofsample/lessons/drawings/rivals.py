@@ -1,0 +1,41 @@
+"""The simulated cost of picking among rivals."""
+
+from outofsample.live import looks
+from outofsample.live.axes import Axis
+from outofsample.live.content import Figure
+from outofsample.live.marks import band, dots, line
+from outofsample.live.words import number, percent, short, strong
+from outofsample.studies.rivals import rivals
+
+CANDIDATES_AXIS = Axis(
+    "Candidates K", 1.6, 5_400, "log", tuple((k, short(k)) for k in (2, 16, 256, 4_096))
+)
+
+
+def rivals_cost(
+    n: int, sigma: float, seed: int, candidates: int, candidates_steps: tuple[int, ...]
+) -> Figure:
+    steps = candidates_steps
+    runs = rivals(n, sigma, seed, steps)
+    marks = [
+        band(steps, runs.cost.low, runs.cost.high, looks.COST, "±2 standard errors", label=False),
+        line(steps, runs.unit, looks.THEORY, "σ² log(K)/n", width=1.8),
+        line(steps, 4 * runs.unit, looks.THEORY, "4σ² log(K)/n", width=1.8, at=0.6),
+        line(steps, runs.cost.mean, looks.COST, "Cost", width=3, at=0.8),
+        dots(candidates, runs.cost.mean[steps.index(candidates)], looks.COST, size=13),
+    ]
+    y = Axis.around("Extra error", 0, 4 * runs.unit)
+    return Figure("The cost of picking among K rivals", CANDIDATES_AXIS, y, marks)
+
+
+def rivals_sentence(
+    n: int, sigma: float, seed: int, candidates: int, candidates_steps: tuple[int, ...]
+) -> str:
+    if not sigma:
+        return "With no noise the truth always wins, and choosing costs nothing."
+    runs, at = rivals(n, sigma, seed, candidates_steps), candidates_steps.index(candidates)
+    return (
+        f"Among {candidates:,}, a rival beats the truth {percent(runs.fooled.mean[at])} of the "
+        f"time. That costs {strong(runs.cost.mean[at])}, or "
+        f"{strong(number(runs.cost.mean[at] / runs.unit[at], 2) + '×')} σ² log(K)/n."
+    )

@@ -1,0 +1,76 @@
+"""The tile on the bootstrap."""
+
+import math
+
+from outofsample.data.sources import CurveSource
+from outofsample.live import looks
+from outofsample.live.axes import Axis
+from outofsample.live.content import Figure
+from outofsample.live.lesson import Tile
+from outofsample.live.marks import Mark, dots, hline, line, segments, text
+from outofsample.live.shared import RESAMPLES
+from outofsample.live.words import count, number, percent, short, strong
+from outofsample.stats.resamples import inclusion_probability
+from outofsample.studies.running import running
+
+_B_AXIS = Axis("Resamples B", 0.7, 7_000, "log", tuple((b, short(b)) for b in (1, 10, 100, 5_000)))
+_LIMIT = 1 - 1 / math.e
+
+
+def share_held(curve: CurveSource, resamples: int, resamples_steps: tuple[int, ...]) -> Figure:
+    so_far = resamples_steps.index(resamples) + 1
+    steps, shares = resamples_steps[:so_far], running(curve, resamples, resamples_steps).share_held
+    chance = float(inclusion_probability(curve.n))
+    marks = [
+        hline(_LIMIT, looks.GUIDE, f"{_LIMIT:.3f}"),
+        hline(chance, looks.THEORY, "1 − (1 − 1/n)ⁿ", width=2),
+        line(steps, shares[:so_far], looks.INCLUSION, "Share held", label=False, width=3),
+        dots(resamples, shares[so_far - 1], looks.INCLUSION, size=12),
+    ]
+    first = running(curve, 1, resamples_steps).share_held[:12]
+    y = Axis.around("", first, _LIMIT, chance, scale="linear", pad=0.4)
+    return Figure("Share of rows in a resample", _B_AXIS, y, marks)
+
+
+def estimates(
+    curve: CurveSource, degree: int, resamples: int, resamples_steps: tuple[int, ...]
+) -> Figure:
+    found = running(curve, resamples, resamples_steps).at(resamples_steps.index(resamples))
+    rows = (
+        ("Training", found.train, looks.TRAINING),
+        (".632", found.point632, looks.POINT632),
+        (".632+", found.point632_plus, looks.POINT632_PLUS),
+        ("Leave-one-out", found.leave_one_out, looks.OUT_OF_BAG),
+    )
+    settled = running(curve, 1, resamples_steps).at(-1)
+    x = Axis.around("Estimated error", 0, 1.7 * settled.leave_one_out.min())
+    marks: list[Mark] = []
+    for i, (name, by_degree, look) in enumerate(rows):
+        value = by_degree[degree]
+        marks += [
+            segments(0, i, value, i, look.solid, width=4),
+            dots(value, i, look, name, label=False, size=10, numbered=False),
+            text(0, i - 0.45, [f"{name}  {number(value)}"], looks.DATA, align="left", size=0.95),
+        ]
+    return Figure(f"Estimates at degree {degree}", x, Axis("", 3.3, -0.75, ticks=()), marks)
+
+
+def sentence(
+    curve: CurveSource, degree: int, resamples: int, resamples_steps: tuple[int, ...]
+) -> str:
+    run, at = running(curve, resamples, resamples_steps), resamples_steps.index(resamples)
+    held = (
+        f"Over {count(resamples, 'resample')}, each holds {strong(percent(run.share_held[at], 1))} "
+        f"of the rows; theory says {percent(float(inclusion_probability(curve.n)), 1)}."
+    )
+    if not run.defined[at]:
+        return f"{held} No row has been left out yet."
+    found = run.at(at)
+    if fell_back := found.deficient_resamples[degree]:
+        return f"{held} Too few distinct rows made {fell_back:,} fall back to a lower degree."
+    if found.leave_one_out[degree] > found.no_information[degree] and degree:
+        return f"{held} At degree {degree} the refits extrapolate, and the estimates soar."
+    return f"{held} The .632+ estimate of error is {strong(found.point632_plus[degree])}."
+
+
+TILE = Tile([share_held, estimates], sentence, sliders=[RESAMPLES], width=10, lesson="bootstrap")

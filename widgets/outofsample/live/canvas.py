@@ -1,0 +1,83 @@
+"""The one Bokeh plot that shows every figure.
+
+It has a layer for each kind of mark, with all of its style read from columns. The browser makes
+a few copies and refills them, so neither a new lesson nor a new visitor builds any plot.
+"""
+
+from functools import cache
+from typing import Any
+
+from bokeh.core.property.vectorization import field, value
+from bokeh.embed import json_item
+from bokeh.models import (
+    ColumnDataSource,
+    FixedTicker,
+    Grid,
+    LinearAxis,
+    MultiLine,
+    NoOverlap,
+    Patches,
+    Plot,
+    Quad,
+    Range1d,
+    Scatter,
+    Text,
+)
+
+FONT = "Inter Lessons, system-ui, sans-serif"
+
+_FILL, _STROKE = "fill_color fill_alpha", "line_color line_alpha line_width"
+_TEXT = "text text_color text_align text_font_size text_font_style background_fill_color"
+# For each kind of mark: its glyph, the properties that are columns, and the fixed ones.
+_LAYERS: dict[str, tuple[Any, str, dict[str, Any]]] = {
+    "area": (Patches, f"xs ys {_FILL}", {"line_color": None}),
+    "box": (Quad, f"left right bottom top {_FILL} {_STROKE}", {}),
+    "line": (MultiLine, f"xs ys {_STROKE} line_dash", {"line_cap": "round", "line_join": "round"}),
+    "dot": (Scatter, f"x y size marker angle {_FILL} {_STROKE}", {}),
+    "text": (
+        Text,
+        f"x y {_TEXT}",
+        {"text_font": value(FONT), "text_baseline": "middle", "background_fill_alpha": 0.78},
+    ),
+}
+
+
+@cache
+def canvas_json() -> dict[str, Any]:
+    plot = Plot(
+        x_range=Range1d(start=0, end=1),
+        y_range=Range1d(start=0, end=1),
+        extra_y_ranges={"right": Range1d(start=0, end=1)},
+        sizing_mode="stretch_both",
+        toolbar_location=None,
+        title=None,
+        outline_line_color=None,
+        min_border=2,
+        min_border_top=8,
+        min_border_right=14,
+        lod_threshold=None,
+    )
+    for kind, (glyph, names, fixed) in _LAYERS.items():
+        source = ColumnDataSource({name: [] for name in names.split()})
+        plot.add_glyph(source, glyph(**{n: field(n) for n in source.data}, **fixed), name=kind)
+    axes = {side: _axis() for side in ("below", "left", "right")}
+    axes["right"].update(y_range_name="right", visible=False)
+    axes["left"].axis_line_color = axes["right"].axis_line_color = None
+    for side, axis in axes.items():
+        plot.add_layout(axis, side)  # type: ignore[arg-type]
+    plot.add_layout(Grid(dimension=1, axis=axes["left"], grid_line_alpha=0.16))
+    return dict(json_item(plot))
+
+
+def _axis() -> LinearAxis:
+    return LinearAxis(
+        ticker=FixedTicker(ticks=[]),  # type: ignore[arg-type]
+        major_label_policy=NoOverlap(min_distance=0),
+        major_label_text_font=FONT,
+        major_tick_in=0,
+        major_tick_out=4,
+        major_label_standoff=3,
+        axis_label_text_font=FONT,
+        axis_label_text_font_style="normal",
+        axis_label_standoff=5,
+    )

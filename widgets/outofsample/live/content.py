@@ -1,0 +1,118 @@
+"""What a part of a page can return: a figure, a table, a formula, an answer or a sentence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .axes import Axis
+from .marks import Mark
+from .words import as_plain, number
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Areas lie under boxes, then lines, dots and text. A mark that is None is skipped."""
+
+    title: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark | None]
+    right: Axis | None = None  # a second reading of the y axis, over the same height
+
+    def drawn(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark is not None and mark.y.size]
+
+    def description(self) -> str:
+        """The text alternative. The live sentence, beside it, gives the finding."""
+        series = dict.fromkeys(_summary(mark) for mark in self.drawn() if mark.name)
+        axes = " against ".join(filter(None, (self.y.label, self.x.label)))
+        return ". ".join(filter(None, (self.title, axes, "; ".join(series)))) + "."
+
+    def rows(self) -> list[list[Any]]:
+        """A header, then every point of every named mark. Bands and boxes fill the "to" columns."""
+        x, y = self.x.label or "x", self.y.label or "y"
+        header: list[Any] = ["series", x, y, f"{x} (to)", f"{y} (to)", "note"]
+        points = (row for mark in self.drawn() if mark.name for row in self._points(mark))
+        return [header, *points]
+
+    def _points(self, mark: Mark) -> Iterator[list[Any]]:
+        name, blank = mark.name, [None] * mark.y.shape[-1]
+        if mark.kind == "box":
+            series = [(name, mark.x[0], mark.y[0], mark.x[1], mark.y[1])]
+        elif mark.kind == "area":
+            series = [(name, mark.x, mark.y[0], blank, mark.y[1])]
+        elif mark.y.ndim == 2:
+            pairs = zip(*np.broadcast_arrays(mark.x, mark.y), strict=True)
+            series = [(f"{name} {i}", x, y, blank, blank) for i, (x, y) in enumerate(pairs, 1)]
+        else:
+            series = [(name, mark.x, mark.y, blank, blank)]
+        for name, *columns in series:
+            for i, point in enumerate(zip(*columns, strict=True)):
+                tip = mark.style["tips"][i] if "tips" in mark.style else None
+                numbers = [None if v is None or np.isinf(v) else float(v) for v in point]
+                yield [name, *numbers, tip]
+
+
+def _summary(mark: Mark) -> str:
+    if mark.kind == "dot" and mark.y.size == 1:
+        return f"{mark.name} at ({number(mark.x[0])}, {number(mark.y[0])})"
+    if mark.kind == "line" and mark.y.ndim == 1 and np.isfinite(mark.y[[0, -1]]).all():
+        return f"{mark.name} runs from {number(mark.y[0])} to {number(mark.y[-1])}"
+    return mark.name
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A table cell that edits one place of a `Numbers` setting, and may carry a verdict."""
+
+    setting: str
+    index: int
+    label: str
+    value: float | None
+    right: bool | None = None
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A table cell whose exact `value` goes into the CSV; `marked` makes it stand out."""
+
+    value: float
+    shown: str = ""
+    marked: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of a row names it. `current` highlights a row."""
+
+    title: str
+    header: Sequence[str]
+    body: Sequence[Sequence[str | int | float | Cell | Entry]]
+    current: int | None = None
+    footnote: str = ""
+
+    def rows(self) -> list[list[Any]]:
+        return [
+            [as_plain(c) if isinstance(c, str) else getattr(c, "value", c) for c in row]
+            for row in (self.header, *self.body)
+        ]
+
+
+class Formula:
+    """Lines of TeX, with the current numbers in them. Never put a user's names into one."""
+
+    def __init__(self, *lines: str) -> None:
+        self.lines = lines
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A number, or one of the question's choices, and the reason in a sentence."""
+
+    value: float | str
+    why: str
+
+
+Content = Figure | Table | Formula | Answer | str

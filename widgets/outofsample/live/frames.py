@@ -1,0 +1,88 @@
+"""A part's frames: what it shows at each step of the sliders that sweep it."""
+
+import hashlib
+import inspect
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import product
+from typing import Any
+
+from outofsample.stats.arrays import Undefined
+from outofsample.stats.progress import report
+from outofsample.studies.cache import study, token
+
+from .content import Content
+from .lesson import Part
+from .packing import Packer, dumps
+from .words import as_html
+
+log = logging.getLogger(__name__)
+
+
+class Stopped(BaseException):
+    """Ends work whose answer is no longer wanted. No `except Exception` may swallow it."""
+
+
+@cache
+def needs(function: Callable[..., Any]) -> tuple[str, ...]:
+    return tuple(inspect.signature(function).parameters)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A part with all its arguments fixed, but for the sliders that run through `steps`."""
+
+    part: Part
+    fixed: Mapping[str, Any]
+    steps: Mapping[str, Sequence[float]]
+
+    @cached_property
+    def key(self) -> str:
+        """The same for the same frames, whoever asks and wherever the sliders stand."""
+        arguments = {name: token(value) for name, value in self.fixed.items()}
+        identity = (self.part.__module__, self.part.__qualname__, id(self.part))
+        return hashlib.sha256(repr((identity, arguments, self.steps)).encode()).hexdigest()[:20]
+
+    @property
+    def drafts(self) -> bool:
+        return "draft" in needs(self.part)
+
+    def place(self, values: Mapping[str, Any]) -> tuple[int, ...]:
+        return tuple(steps.index(values[name]) for name, steps in self.steps.items())
+
+    def content(self, place: tuple[int, ...], draft: bool = False) -> Content:
+        swept = {name: steps[i] for (name, steps), i in zip(self.steps.items(), place, strict=True)}
+        return self.part(**self.fixed, **swept, **({"draft": draft} if self.drafts else {}))
+
+
+@study
+def one_frame(sweep: Sweep, place: tuple[int, ...]) -> bytes:
+    """The frame on screen, which is sent first."""
+    return _pack(sweep, [place], complete=not sweep.steps and not sweep.drafts)
+
+
+@study
+def all_frames(sweep: Sweep) -> bytes:
+    places = list(product(*(range(len(steps)) for steps in sweep.steps.values())))
+    return _pack(sweep, places, complete=True)
+
+
+def _pack(sweep: Sweep, places: Sequence[tuple[int, ...]], complete: bool) -> bytes:
+    packer, frames = Packer(), {}
+    for done, place in enumerate(places):
+        report(done / len(places))
+        try:
+            frame = packer.pack(sweep.content(place, draft=not complete))
+        except Undefined as reason:
+            frame = {"title": "", "html": as_html(str(reason)), "explains": True}
+        except Exception as error:
+            # One broken part must not take the page with it. A notebook's learner can fail too.
+            log.exception("%s failed at %s", sweep.part.__qualname__, place)
+            words = as_html(f"This could not be computed: {error}")
+            frame = {"title": "", "html": words, "explains": True, "failed": True}
+        frames[",".join(map(str, place))] = frame
+    draft = sweep.drafts and not complete
+    about = {"key": sweep.key, "steps": sweep.steps, "complete": complete, "draft": draft}
+    return dumps(about | {"pool": packer.pool, "frames": frames})

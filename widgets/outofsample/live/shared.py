@@ -1,0 +1,49 @@
+"""The controls for `Experiment`'s settings."""
+
+from outofsample.data.sources import CURVE_LABELS, TABLE_LABELS, CurveSource, TableSource
+from outofsample.studies.fits import MAX_DEGREE
+
+from .controls import Choice, Control, Number, Slider, log_steps
+
+
+def _curve_folds(curve: CurveSource) -> tuple[int, ...]:
+    return log_steps(2, curve.n)
+
+
+def _sizes(table: TableSource) -> range:
+    return range(min(table.p, table.n - 1) + 1)
+
+
+DEGREE = Slider("degree", "Polynomial degree", range(MAX_DEGREE + 1))
+FOLDS = Slider("folds", "Folds k", _curve_folds)
+RESAMPLES = Slider(
+    "resamples",
+    "Bootstrap samples B",
+    (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000, 2000, 3000, 5000),
+)
+SIZE = Slider("size", "Subset size", _sizes)
+CANDIDATES = Slider(
+    "candidates",
+    "Candidates K",
+    (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024, 2048, 4096),
+)
+
+_ROWS = (5, 8, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1000)
+_NOISE = (0.0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1.0, 1.5, 2.0, 5.0, 10.0)
+
+CURVE = Choice("curve", "Curve data", CURVE_LABELS)
+N = Slider("n", "Rows n", (2, 3, *_ROWS))
+SIGMA = Slider("sigma", "Noise σ", _NOISE, whole=False)
+TABLE = Choice("table", "Table data", TABLE_LABELS)
+TABLE_N = Slider("table_n", "Table rows", (4, *_ROWS))
+TABLE_P = Slider("table_p", "Features p", (4, 6, 8, 10, 12, 14, 16, 20, 25, 30, 35, 40, 60, 100))
+TABLE_SIGMA = Slider("table_sigma", "Table noise", _NOISE, whole=False)
+SEED = Number("seed", "Seed")
+
+SHARED: dict[str, Control] = {
+    control.name: control
+    for control in (
+        *(DEGREE, FOLDS, RESAMPLES, SIZE, CANDIDATES),
+        *(CURVE, N, SIGMA, TABLE, TABLE_N, TABLE_P, TABLE_SIGMA, SEED),
+    )
+}

@@ -1,0 +1,141 @@
+"""Computes one visitor's frames off the event loop: those on screen first, then the rest."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+
+from outofsample.stats import progress
+
+from .frames import Stopped, Sweep, all_frames, one_frame
+from .packing import dumps
+from .sheet import Sheet
+
+PATIENCE = 0.3  # seconds of work before the page shows progress, and others go first
+_REPORT_EVERY = 0.1
+_ALL = None  # in place of a set of places: the browser has every frame
+
+# When each stream, of any visitor, began on frames that someone is looking for.
+_awaited: dict["Stream", float] = {}
+
+
+class Stream:
+    def __init__(self, post: Callable[[bytes], None]) -> None:
+        self._post = post
+        self._lock = threading.RLock()
+        self._sheet: Sheet | None = None
+        self._sent: dict[str, set[tuple[int, ...]] | None] = {}
+        # Held back until its frames are ready, so that the screen changes all at once.
+        self._page: Callable[[], dict[str, Any]] | None = None
+        self._ready: dict[str, bytes] = {}
+        self._working = False
+        self._flushed = 0.0
+
+    def show(self, sheet: Sheet, page: Callable[[], dict[str, Any]], anew: bool = False) -> None:
+        """Replace whatever was asked for before. `anew`: the browser has nothing yet."""
+        with self._lock:
+            if anew:
+                self._sent, self._ready = {}, {}
+            same_frames = self._sheet is not None and self._keys(sheet) == self._keys(self._sheet)
+            self._sheet, self._page = sheet, page
+            if not self._missing() or (same_frames and not anew):
+                self._flush()
+            if not self._working:
+                self._working = True
+                threading.Thread(target=self._work, daemon=True).start()
+
+    def cancel(self) -> None:
+        """Give up on what is not on screen yet."""
+        frame = {"title": "", "html": "Cancelled. Change a setting to go on.", "explains": True}
+        with self._lock:
+            for sweep in self._missing():
+                about = {"key": sweep.key, "steps": {}, "complete": True, "pool": []}
+                self._ready[sweep.key] = dumps(about | {"frames": {"": frame}})
+                self._sent[sweep.key] = _ALL
+            self._flush()
+
+    def close(self) -> None:
+        with self._lock:
+            self._sheet, self._page, self._ready, self._sent = None, None, {}, {}
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                sheet, missing, unfinished = self._sheet, self._missing(), self._unfinished()
+                if not missing:
+                    _awaited.pop(self, None)
+                    self._flush()
+                if sheet is None or not unfinished:
+                    self._working = False
+                    return
+            try:
+                if missing:
+                    _awaited.setdefault(self, time.monotonic())
+                    self._compute(missing[0], missing[0].place(sheet.values))
+                else:
+                    self._compute(unfinished[0], None)
+            except Stopped:
+                _awaited.pop(self, None)
+
+    def _compute(self, sweep: Sweep, place: tuple[int, ...] | None) -> None:
+        progress.listener.set(lambda fraction: self._pause(sweep, place is None, fraction))
+        frames = all_frames(sweep) if place is None else one_frame(sweep, place)
+        with self._lock:
+            if not self._wants(sweep):
+                return
+            if sweep.key in self._ready:
+                self._flush()
+            self._ready[sweep.key] = frames
+            if place is None or not (sweep.steps or sweep.drafts):
+                self._sent[sweep.key] = _ALL
+            else:
+                self._sent[sweep.key] = {place, *(self._sent.get(sweep.key) or ())}
+
+    def _pause(self, sweep: Sweep, ahead: bool, fraction: float) -> None:
+        """Between chunks of work: stop, report progress, or let more urgent work go first."""
+        with self._lock:
+            if not self._wants(sweep) or (ahead and self._page is not None):
+                raise Stopped
+            now = time.monotonic()
+            if not ahead and now - _awaited.get(self, now) < PATIENCE:
+                return
+            if not ahead and now - self._flushed > _REPORT_EVERY:
+                self._flush(progress=fraction)
+        while time.monotonic() - now < PATIENCE and _anyone_waits():
+            time.sleep(0.005)
+
+    def _flush(self, **more: Any) -> None:
+        if self._sheet is None:
+            return
+        keys = self._keys(self._sheet)
+        self._sent = {key: places for key, places in self._sent.items() if key in keys}
+        if frames := [orjson.Fragment(each) for key, each in self._ready.items() if key in keys]:
+            more["frames"] = frames
+        if self._page:
+            more["page"] = self._page()
+        self._page, self._ready, self._flushed = None, {}, time.monotonic()
+        if more:
+            self._post(dumps(more))
+
+    def _wants(self, sweep: Sweep) -> bool:
+        return any(each.key == sweep.key for each in self._unfinished())
+
+    def _unfinished(self) -> list[Sweep]:
+        sweeps = self._sheet.sweeps.values() if self._sheet else ()
+        return [sweep for sweep in sweeps if self._sent.get(sweep.key, ()) is not _ALL]
+
+    def _missing(self) -> list[Sweep]:
+        values = self._sheet.values if self._sheet else {}
+        return [
+            s for s in self._unfinished() if s.place(values) not in (self._sent.get(s.key) or ())
+        ]
+
+    @staticmethod
+    def _keys(sheet: Sheet) -> set[str]:
+        return {sweep.key for sweep in sheet.sweeps.values()}
+
+
+def _anyone_waits() -> bool:
+    return any(time.monotonic() - since < PATIENCE for since in list(_awaited.values()))

@@ -1,0 +1,73 @@
+"""Everything but figures, as HTML. Mathematics becomes MathML, which needs no script."""
+
+from functools import cache, lru_cache
+from html import escape
+from typing import Any
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from outofsample.folders import ASSETS
+
+from .content import Answer, Cell, Entry, Formula, Table
+from .words import as_html, number, short
+
+
+def typeset(content: Table | Formula | Answer | str) -> str:
+    if isinstance(content, Table):
+        return _table(content)
+    if isinstance(content, Formula):
+        return "".join(_mathml(line, block=True) for line in content.lines)
+    if isinstance(content, Answer):
+        value = escape(_shown(content.value))
+        return f"Answer: <b data-answer>{value}</b>. {as_html(content.why)}"
+    return as_html(content)
+
+
+@cache
+def explanation(lesson: str) -> str:
+    def render(source: str, options: dict[str, Any]) -> str:
+        return _mathml(source, block=options["display_mode"])
+
+    markdown = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=render)
+    return markdown.render((ASSETS / "text" / f"{lesson}.md").read_text(encoding="utf-8"))
+
+
+@lru_cache(maxsize=512)
+def _mathml(source: str, block: bool) -> str:
+    return convert(source, display="block" if block else "inline")
+
+
+def _shown(value: str | float) -> str:
+    if isinstance(value, str):
+        return value
+    return number(value) if isinstance(value, float) else short(value)
+
+
+def _table(table: Table) -> str:
+    head = "".join(f'<th scope="col">{as_html(h)}</th>' if h else "<td></td>" for h in table.header)
+    rows = "".join(
+        f"<tr{' aria-current=true' if i == table.current else ''}>"
+        f'<th scope="row">{_cell(first)}</th>{"".join(f"<td>{_cell(c)}</td>" for c in rest)}</tr>'
+        for i, (first, *rest) in enumerate(table.body)
+    )
+    footnote = f'<p class="footnote">{as_html(table.footnote)}</p>' if table.footnote else ""
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>{footnote}"
+
+
+def _cell(cell: str | float | Cell | Entry) -> str:
+    if isinstance(cell, Entry):
+        verdict = {None: "", True: "✓", False: "✗"}[cell.right]
+        name = f"{cell.setting}-{cell.index}"
+        return (
+            f'<input type="number" step="any" id="{name}" data-setting="{cell.setting}" '
+            f'data-index="{cell.index}" aria-label="{escape(cell.label)}" '
+            f'value="{"" if cell.value is None else f"{cell.value:.10g}"}" '
+            f'aria-invalid="{str(cell.right is False).lower()}" aria-describedby="{name}-verdict">'
+            f'<span class="verdict" id="{name}-verdict" data-right="{cell.right}">{verdict}</span>'
+        )
+    if isinstance(cell, Cell):
+        shown = as_html(cell.shown or _shown(cell.value))
+        return f"<mark>{shown}</mark>" if cell.marked else shown
+    return as_html(_shown(cell))

@@ -1,0 +1,77 @@
+"""Numbers and sentences as text. Anything that is not marked here is escaped on its way out."""
+
+import math
+import re
+from collections.abc import Iterable
+from html import escape
+
+# Control characters mark emphasis, so that no column name can be taken for markup.
+_OPEN, _CLOSE = "\x02", "\x03"
+_STRONG = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+# Smaller than this is rounding error, such as the squared residuals of a perfect fit.
+_ZERO = 1e-20
+
+
+def number(value: float, digits: int = 3) -> str:
+    """`digits` significant digits, keeping all of a whole part: 0.0625, 24.2, 1,235, 2.10×10⁶."""
+    if math.isnan(value):
+        raise ArithmeticError("NaN reached a page.")
+    if value < -_ZERO:
+        return "−" + number(-value, digits)
+    if math.isinf(value) or value < _ZERO:
+        return "∞" if value > 1 else "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if -4 <= int(exponent) < 6:
+        return f"{value:,.{max(digits - 1 - int(exponent), 0)}f}"
+    return f"{mantissa}×{power_of_ten(int(exponent))}"
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(_RAISED)
+
+
+def short(value: float) -> str:
+    """A setting or a tick, without trailing zeros."""
+    if value == 0 or 1e-4 <= abs(value) < 1e7:
+        return f"{value + 0:,.10g}".replace("-", "−")
+    return re.sub(r"^1×", "", re.sub(r"\.?0*×", "×", number(value, 4)))
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    return f"{round(100 * share, decimals) + 0:,.{decimals}f}%".replace("-", "−")
+
+
+def tex(value: float, digits: int = 3) -> str:
+    """A number for a formula."""
+    mantissa, _, power = number(value, digits).replace("−", "-").partition("×10")
+    mantissa = mantissa.replace(",", r"\,").replace("∞", r"\infty")
+    exponent = power.translate({raised: flat for flat, raised in _RAISED.items()})
+    return rf"{mantissa}\times 10^{{{exponent}}}" if power else mantissa
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listing(names: Iterable[str], most: int = 5) -> str:
+    """ "a, b and c", cut short where it would not fit a sentence."""
+    items = list(names) or ["nothing"]
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def strong(value: str | float, digits: int = 3) -> str:
+    """Emphasis inside a sentence or a cell. An int is shown whole, a float by `number`."""
+    if not isinstance(value, str):
+        value = number(value, digits) if isinstance(value, float) else short(value)
+    return f"{_OPEN}{value}{_CLOSE}"
+
+
+def as_html(text: str) -> str:
+    return _STRONG.sub(r"<b>\1</b>", escape(text))
+
+
+def as_plain(text: str) -> str:
+    return _STRONG.sub(r"\1", text)

@@ -1,0 +1,108 @@
+"""Lays a sheet out as regions of HTML. Control values are left out: the browser fills them in."""
+
+from collections.abc import Sequence
+from functools import cache
+from string import ascii_lowercase
+from typing import Any
+
+import segno
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from outofsample.data import limits
+from outofsample.folders import ASSETS
+from outofsample.live.lesson import Lesson, Scene, Tile
+from outofsample.live.shared import SHARED
+from outofsample.live.sheet import Sheet
+from outofsample.live.typeset import explanation
+from outofsample.live.words import short
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(ASSETS / "page" / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters |= {"short": short, "kind": lambda control: type(control).__name__}
+TEMPLATES.globals["limits"] = limits
+
+_SIMULATION = {"curve": ("n", "sigma"), "table": ("table_n", "table_p", "table_sigma")}
+
+
+@cache
+def macros(file: str) -> Any:
+    return TEMPLATES.get_template(f"{file}.html").module
+
+
+def shell() -> str:
+    return str(macros("frame").shell())
+
+
+def page(sheet: Sheet, course: Sequence[Lesson], fixed: bool = False) -> dict[str, Any]:
+    """All that the browser needs but the frames. `fixed`: there is no Python behind the page."""
+    frame, lesson, view = macros("frame"), macros("lesson"), sheet.view
+    regions = {
+        "course": frame.course(sheet, course, fixed),
+        "settings": macros("controls").settings(sheet, shared_controls(sheet), fixed),
+        "heading": frame.heading(sheet, fixed),
+        "stage": lesson.stage(view, [_grid(tile) for tile in view.tiles], course, fixed),
+        "question": lesson.question(sheet.scene),
+        "story": lesson.story(sheet, *_neighbours(sheet, course), fixed),
+        "explanation": explanation(sheet.lesson.name),
+        "sources": macros("data").sources(_real_data(sheet)),
+    }
+    for t, tile in enumerate(view.tiles):
+        regions[f"controls-{t}"] = macros("controls").tile(sheet, tile, fixed)
+    question = sheet.scene and sheet.scene.question
+    return {
+        "title": f"{sheet.lesson.question} · Out of Sample",
+        "place": [sheet.lesson.name, view.name, sheet.scene.name if sheet.scene else ""],
+        "regions": {name: str(html) for name, html in regions.items()},
+        "values": sheet.values,
+        "steps": {name: o for name, o in sheet.offers.items() if isinstance(o, tuple)},
+        "swept": [slider.name for slider in view.sliders],
+        "slots": {slot: sweep.key for slot, sweep in sheet.sweeps.items()},
+        "veiled": [s for s, p in sheet.parts.items() if question and p not in question.shows],
+    }
+
+
+def shared_controls(sheet: Sheet) -> list[Any]:
+    """Only the settings that this view depends on, and does not show itself."""
+    names: list[str] = []
+    for source, simulation in _SIMULATION.items():
+        if sheet.uses(source):
+            names += [source, *(simulation if sheet.sources[source].simulated else ())]
+    if names or sheet.uses("seed"):
+        names.append("seed")
+    names += [name for name in SHARED if sheet.uses(name) and name not in names]
+    on_view = {control.name for control in sheet.view.controls}
+    return [SHARED[name] for name in names if name not in on_view]
+
+
+def _real_data(sheet: Sheet) -> list[Any]:
+    sets = (sheet.sources[source].real for source in _SIMULATION if sheet.uses(source))
+    return list(dict.fromkeys(filter(None, sets)))
+
+
+def _grid(tile: Tile) -> str:
+    rows = (tile.layout or ascii_lowercase[: len(tile.figures)]).split("/")
+    return " ".join(f"'{' '.join(row)}'" for row in rows)
+
+
+def _neighbours(sheet: Sheet, course: Sequence[Lesson]) -> list[tuple[Lesson, Scene] | None]:
+    """The scenes before and after this place, across lessons."""
+    scenes = [(lesson, scene) for lesson in course for scene in lesson.scenes]
+    here = sheet.scene or sheet.lesson.scenes[0]
+    at = next(i for i, (_, scene) in enumerate(scenes) if scene is here)
+    around = (at - 1, at + 1 if sheet.scene else at)
+    return [scenes[i] if 0 <= i < len(scenes) else None for i in around]
+
+
+@cache
+def invitation(url: str) -> str:
+    """How a class joins; nothing outside classroom mode."""
+    if not url:
+        return ""
+    code = segno.make(url, micro=False).svg_data_uri(light="#fff")
+    return str(macros("frame").invitation(url, code))

@@ -1,0 +1,31 @@
+"""One model and one page for each visitor of the server."""
+
+from dataclasses import replace
+
+import panel as pn
+from threadpoolctl import threadpool_limits
+
+from outofsample.experiment import Experiment
+from outofsample.lessons import course
+from outofsample.live.visit import Visit
+
+from . import address
+from .player import LessonPlayer
+from .session import Session
+from .upload import Upload
+
+# The matrices are small and each visitor has a thread, so BLAS's own threads only get in the way.
+threadpool_limits(1)
+
+
+def visitor_page(
+    experiment: Experiment | None = None, upload: Upload | None = None, join_url: str = ""
+) -> LessonPlayer:
+    """`upload` is a file that every visitor starts with; `join_url` is shown to a class."""
+    visit = Visit(course(), experiment or Experiment())
+    arguments = pn.state.session_args
+    query = {name: values[-1].decode(errors="replace") for name, values in arguments.items()}
+    notes = address.follow(visit, query)
+    session = Session(visit, replace(upload or Upload()), notes, join_url)
+    session.refresh()  # starts on the frames while the browser is still loading
+    return LessonPlayer(session, standalone=True, sizing_mode="stretch_both")

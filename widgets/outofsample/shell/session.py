@@ -1,0 +1,178 @@
+"""One visitor's side of the conversation with a page: requests in, pages and frames out."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import orjson
+
+from outofsample.data.dataset import Dataset
+from outofsample.live.content import Figure, Table
+from outofsample.live.controls import Button
+from outofsample.live.frames import all_frames
+from outofsample.live.packing import dumps
+from outofsample.live.sheet import Sheet
+from outofsample.live.stream import Stream
+from outofsample.live.visit import Visit
+
+from . import address, export, markup, takeaway
+from .upload import Upload
+
+Task = Callable[[], None]
+
+
+class Session:
+    """`on_loop` runs a task on the thread that owns the page; all state changes happen there."""
+
+    def __init__(self, visit: Visit, upload: Upload, notes: Sequence[str], join_url: str) -> None:
+        self.visit, self.upload, self.notes, self.join_url = visit, upload, list(notes), join_url
+        self._send: Callable[[str], None] = lambda message: None
+        self._on_loop: Callable[[Task], None] = lambda task: None
+        self._stream = Stream(self._post)
+        self._regions: dict[str, str] = {}  # as the browser has them
+        self._request = ""
+        self._answering = False
+        self._watcher: Any = None
+
+    def connect(self, send: Callable[[str], None], on_loop: Callable[[Task], None]) -> None:
+        self._send, self._on_loop = send, on_loop
+        if self._watcher is None:
+            settings = self.visit.experiment.param
+            self._watcher = settings.watch(self._changed_elsewhere, list(settings), precedence=1)
+
+    def close(self) -> None:
+        self._stream.close()
+        self._on_loop = lambda task: None
+        if self._watcher is not None:
+            self.visit.experiment.param.unwatch(self._watcher)
+            self._watcher = None
+
+    def opening(self) -> str:
+        """The first screen with all its frames, which a saved notebook then holds."""
+        sheet = self.visit.sheet()
+        frames = [orjson.Fragment(all_frames(sweep)) for sweep in sheet.sweeps.values()]
+        return dumps({"page": self._page(sheet), "frames": frames}).decode()
+
+    def receive(self, message: Mapping[str, Any]) -> None:
+        """A request may change settings, and then do one of the things named `_do_…` below."""
+        self._request, self._answering = message.get("id", ""), True
+        action = message.get("do", "")
+        try:
+            if action != "hello":
+                self.notes = self.visit.change(message.get("set", {}))
+            if action:
+                getattr(self, f"_do_{action}")(**message.get("with", {}))
+        except ValueError as error:
+            self.notes.append(str(error))
+        finally:
+            self._answering = False
+        self.refresh(anew=action == "hello")
+
+    def refresh(self, anew: bool = False) -> None:
+        try:
+            sheet = self.visit.sheet()
+        except ValueError as error:  # a notebook chose its own data without giving any
+            self._post(dumps({"problem": str(error)}))
+            return
+        page = self._page(sheet) | {"request": self._request}
+        self._stream.show(sheet, partial(self._only_news, page), anew)
+
+    def _page(self, sheet: Sheet) -> dict[str, Any]:
+        page = markup.page(sheet, self.visit.course)
+        page["regions"] |= {
+            "upload": str(markup.macros("data").upload(self.upload)),
+            "join": markup.invitation(self.join_url),
+        }
+        return page | {"address": address.of(self.visit, sheet), "notes": list(self.notes)}
+
+    def _only_news(self, page: dict[str, Any]) -> dict[str, Any]:
+        regions, before = page["regions"], self._regions
+        self._regions = regions
+        return page | {
+            "regions": {k: None if before.get(k) == v else v for k, v in regions.items()}
+        }
+
+    def _post(self, message: bytes) -> None:
+        self._on_loop(partial(self._send, message.decode()))
+
+    def _changed_elsewhere(self, *events: Any) -> None:
+        if not self._answering:
+            self._on_loop(self.refresh)
+
+    def _in_background(self, work: Callable[[], Any], then: Callable[[Any, str], None]) -> None:
+        """`then` gets the result, or else the reason why there is none."""
+
+        def run() -> None:
+            try:
+                outcome = work(), ""
+            except ValueError as error:
+                outcome = None, str(error)
+            self._on_loop(partial(then, *outcome))
+
+        threading.Thread(target=run, daemon=True).start()
+
+    def _download(self, name: str, make: Callable[[], str]) -> None:
+        def deliver(text: str | None, problem: str) -> None:
+            self._post(dumps({"problem": problem} if problem else {"file": (name, text)}))
+
+        self._in_background(make, deliver)
+
+    def _show_upload(self, data: Dataset | None, problem: str) -> None:
+        self.upload.problem = problem
+        if data is not None:
+            self.visit.scene = None
+            self.visit.experiment.param.update(data=data, curve="own", table="own")
+            self.notes = list(data.notes)
+        self._post(dumps({"uploaded": data is not None}))
+        self.refresh()
+
+    def _do_hello(self) -> None:
+        self._regions = {}
+
+    def _do_go(self, lesson: str = "", view: str = "", scene: str = "") -> None:
+        self.visit.go(lesson, view, scene)
+
+    def _do_new_sample(self) -> None:
+        self.visit.experiment.new_sample()
+
+    def _do_reset(self) -> None:
+        self.visit.reset()
+
+    def _do_cancel(self) -> None:
+        self._stream.cancel()
+
+    def _do_press(self, name: str) -> None:
+        def apply(changes: Mapping[str, Any] | None, problem: str) -> None:
+            self.notes = [problem] if problem else self.visit.change(changes or {})
+            self.refresh()
+
+        for control in self.visit.view.controls:
+            if isinstance(control, Button) and control.name == name:
+                self._in_background(partial(self.visit.sheet().call, control.changes), apply)
+
+    def _do_csv(self, slot: str, name: str) -> None:
+        sheet = self.visit.sheet()
+
+        def numbers() -> str:
+            content = sheet.content(slot) if slot in sheet.parts else None
+            if not isinstance(content, Figure | Table):
+                raise ValueError("There are no numbers here to save.")
+            return takeaway.as_csv(content)
+
+        self._download(f"{name}.csv", numbers)
+
+    def _do_export(self) -> None:
+        page = partial(export.as_html, export.sheets(self.visit))
+        self._download(f"{self.visit.lesson.name}.html", page)
+
+    def _do_code(self) -> None:
+        self._post(dumps({"code": takeaway.as_script(self.visit, self.visit.sheet(), self.upload)}))
+
+    def _do_upload(self, name: str, chunk: str, first: bool, last: bool) -> None:
+        self.upload.receive(chunk, first)
+        if last:
+            self._in_background(partial(self.upload.parse, name), self._show_upload)
+
+    def _do_use(self, **form: Any) -> None:
+        self._in_background(partial(self.upload.choose, form), self._show_upload)

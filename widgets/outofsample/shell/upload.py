@@ -1,0 +1,58 @@
+"""A visitor's own file, from its arrival in chunks to the data set that the lessons use."""
+
+from base64 import b64decode
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from outofsample.data import limits
+from outofsample.data.dataset import Dataset
+from outofsample.data.design import to_dataset
+from outofsample.data.table import Table
+
+
+@dataclass
+class Upload:
+    """A step that fails raises a ValueError, and leaves everything else as it was."""
+
+    table: Table | None = None
+    form: dict[str, Any] = field(default_factory=dict)  # the choices on show
+    used: tuple[str, dict[str, Any]] | None = None  # the file name and choices now in use
+    problem: str = ""
+    _content: bytearray = field(default_factory=bytearray)
+
+    def receive(self, chunk: str, first: bool) -> None:
+        if first:
+            self._content = bytearray()
+        # One chunk past the limit is kept, for `parse` to refuse.
+        if len(self._content) <= limits.MAX_BYTES:
+            self._content += b64decode(chunk)
+
+    def parse(self, name: str) -> None:
+        from outofsample.data.reading import parse  # its libraries are slow to import
+
+        content, self._content = bytes(self._content), bytearray()
+        self.offer(parse(content, name))
+
+    def offer(self, table: Table) -> None:
+        features = [column.name for column in table.columns if column.is_candidate]
+        self.table = table
+        self.form = {"response": table.default_response, "features": features}
+        self.form |= {"log": False, "curve_input": ""}
+
+    def choose(self, form: Mapping[str, Any]) -> Dataset:
+        if self.table is None:
+            raise ValueError("Choose a file first.")
+        self.form = {name: form[name] for name in self.form}
+        response = form["response"]
+        features = [name for name in form["features"] if name != response]
+        everything = tuple(features) == self.table.default_features(response)
+        choices = {
+            "response": response,
+            "log": bool(form["log"]),
+            "features": None if everything else features,
+            "curve_input": form["curve_input"] or None,
+        }
+        data = to_dataset(self.table, **choices)
+        self.used = self.table.name, {name: value for name, value in choices.items() if value}
+        return data

@@ -1,0 +1,58 @@
+"""Polynomials of every degree on the current curve, and their errors where the truth is known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.polynomial.legendre import leggauss
+
+from outofsample.data.sources import CurveSource
+from outofsample.stats.arrays import Floats
+from outofsample.stats.polybasis import PolynomialBasis, polynomial_basis
+
+from .cache import study
+
+MAX_DEGREE = 15
+DEGREES = np.arange(MAX_DEGREE + 1)
+
+# Gauss–Legendre on each half of [−1, 1], because the steps in the truths lie at 0.
+_HALF_NODES, _HALF_WEIGHTS = leggauss(20)
+NODES = np.concatenate([_HALF_NODES - 1, _HALF_NODES + 1]) / 2
+WEIGHTS = np.tile(_HALF_WEIGHTS, 2) / 4
+
+
+@dataclass(frozen=True)
+class Fits:
+    basis: PolynomialBasis
+    on_grid: Floats  # (degrees, grid)
+    training: Floats  # (degrees,)
+
+    @property
+    def highest(self) -> int:
+        """The highest degree that the distinct inputs determine. Higher ones fall back to it."""
+        return int(self.basis.degree)
+
+
+@study
+def fits(curve: CurveSource) -> Fits:
+    basis = polynomial_basis(curve.x, MAX_DEGREE)
+    return Fits(basis, basis.predict(curve.y, curve.grid), basis.rss(curve.y) / curve.n)
+
+
+def error_at_new_inputs(curve: CurveSource, at_nodes: Floats) -> Floats:
+    """The test error of fits, from their (..., nodes) predictions at NODES."""
+    return curve.sigma**2 + (at_nodes - curve.truth(NODES)) ** 2 @ WEIGHTS
+
+
+@study
+def test_errors(curve: CurveSource) -> Floats:
+    """(degrees,): this sample's fits on fresh inputs and responses."""
+    curve.require_truth("Test error")
+    return error_at_new_inputs(curve, fits(curve).basis.predict(curve.y, NODES))
+
+
+@study
+def in_sample_errors(curve: CurveSource) -> Floats:
+    """(degrees,): this sample's fits on fresh responses at the same inputs."""
+    curve.require_truth("In-sample error")
+    misses = fits(curve).basis.fitted(curve.y) - curve.truth(curve.x)
+    return curve.sigma**2 + np.mean(misses**2, axis=1)
