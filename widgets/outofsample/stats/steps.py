@@ -70,6 +70,12 @@ def step_from(X: ArrayLike, y: ArrayLike, included: ArrayLike) -> Step:
     return _step(data, as_subsets(included, (data.p,)))
 
 
+def steps_along(X: ArrayLike, y: ArrayLike, included: ArrayLike) -> tuple[Step, ...]:
+    """The candidates for one step from each subset of a path, (sizes, p)."""
+    data = Triangle.of(X, y)
+    return tuple(_step(data, as_subsets(row, (data.p,))) for row in np.atleast_2d(included))
+
+
 def steps_by_aic(
     X: ArrayLike, y: ArrayLike, *, direction: Direction = "forward"
 ) -> tuple[Step, ...]:

@@ -2,10 +2,13 @@
 
 from outofsample import stats
 from outofsample.data.sources import TableSource
+from outofsample.stats.arrays import Undefined
 from outofsample.stats.progress import report
-from outofsample.stats.subset_path import SubsetPath
+from outofsample.stats.subset_path import SubsetPath, largest_size
 
 from .cache import study
+
+SEARCHES = ("best", "forward", "backward", "floating")
 
 
 @study
@@ -30,3 +33,17 @@ def excess(table: TableSource, search: str, size: int) -> float | None:
     if found[size] - best[size] <= rounding:
         return 0.0
     return float(found[size] / best[size] - 1) if best[size] > rounding else None
+
+
+def refusal(search: str, n: int, p: int) -> str:
+    """Why a search cannot run on a table of this shape; empty if it can. Nothing is searched."""
+    try:
+        largest_size(search, n, p, None)
+    except Undefined as reason:
+        return str(reason)
+    return ""
+
+
+def available(table: TableSource) -> list[str]:
+    """The searches that can run. The first is the yardstick: best subset, or else forward."""
+    return [search for search in SEARCHES if not refusal(search, table.n, table.p)]

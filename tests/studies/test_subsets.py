@@ -1,0 +1,297 @@
+import csv
+from itertools import combinations
+from math import comb
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+from outofsample import stats
+from outofsample.data.dataset import Dataset
+from outofsample.data.sources import TableSource
+from outofsample.folders import ASSETS
+from outofsample.lessons.subsets import halves
+from outofsample.live.words import as_plain
+from outofsample.stats.arrays import Undefined
+from outofsample.studies.paths import available, chosen, excess, path
+from outofsample.studies.subset_cloud import clouds, standing
+from outofsample.studies.subset_halves import half, miss_rates, next_differing
+from outofsample.studies.subset_residuals import fitted, groups, shown_rows
+from outofsample.studies.subset_sizes import scores, validated_search, validation
+from outofsample.studies.subset_steps import walk
+from outofsample.studies.subsets import correlations, departures, gaps, visited
+from tests.lessons.walking import check_screen, visit_to
+
+SEEDS = st.integers(0, 10_000)
+
+
+def source(name, n=100, p=10, sigma=0.5, seed=16):
+    return TableSource.named(name, n, p, sigma, seed)
+
+
+def lstsq_fitted(X, y, at=None):
+    coef = np.linalg.lstsq(np.column_stack([np.ones(len(X)), X]), y)[0]
+    return coef[0] + (X if at is None else at) @ coef[1:]
+
+
+def every_rss(X, y, size):
+    subsets = combinations(range(X.shape[1]), size)
+    return {on: np.sum((y - lstsq_fitted(X[:, on], y)) ** 2) for on in subsets}
+
+
+def sentence(visit):
+    return as_plain(visit.sheet().content("sentence-0"))
+
+
+def answer(scene):
+    return visit_to("subsets", scene=scene).sheet().content("answer").value
+
+
+@pytest.mark.parametrize("name", ["hitters", "cars"])
+def test_gaps_match_leaps(reference, name):
+    in_r = {search: np.array(found["rss"]) for search, found in reference[name]["paths"].items()}
+    for search in ("forward", "backward"):
+        expected = in_r[search] / in_r["exhaustive"] - 1
+        assert_allclose(gaps(source(name)).shares[search], expected, atol=1e-9)
+
+
+def test_gaps_are_shares_of_the_total_where_the_best_fits_exactly():
+    table = source("decoy", sigma=0)
+    rss = path(table, "forward").rss
+    assert gaps(table).of_total
+    assert_allclose(gaps(table).shares["forward"][2], rss[2] / rss[0])
+
+
+@given(seed=SEEDS, ticked=st.sets(st.integers(0, 4)))
+def test_cloud_and_standing_equal_brute_force(seed, ticked):
+    table = source("decoy", 20, 5, seed=seed)
+    rss = every_rss(table.data.X, table.data.y, len(ticked))
+    for cloud, holds in zip(clouds(table, "x3"), (False, True), strict=True):
+        expected = sorted(value for on, value in rss.items() if (2 in on) == holds)
+        assert_allclose(np.sort(cloud.rss[cloud.size == len(ticked)]), expected)
+    yours = rss[tuple(sorted(ticked))]
+    found = standing(table, tuple(f"x{j + 1}" for j in sorted(ticked)))
+    assert found.rss == pytest.approx(yours)
+    assert found.better == sum(value < yours for value in rss.values())
+
+
+def test_bins_hold_the_binomial_counts_and_start_at_the_path_of_leaps(reference):
+    lacking, holding = clouds(source("hitters"), "CRBI")
+    assert np.bincount(lacking.size, lacking.count).tolist() == [comb(18, d) for d in range(19)]
+    assert np.bincount(holding.size, holding.count)[1:].tolist() == [comb(18, d) for d in range(19)]
+    for size in range(1, 7):
+        best = reference["hitters"]["paths"]["exhaustive"]["rss"][size]
+        assert abs(holding.rss[holding.size == size].min() - best) <= holding.bin_height / 2
+
+
+def test_correlations_match_numpy():
+    data = source("hitters").data
+    assert_allclose(correlations(source("hitters")), np.corrcoef(data.X.T, data.y), atol=1e-12)
+
+
+def test_cheddar_steps_match_extract_aic(reference):
+    in_r = {tuple(m["features"]): m["extract_aic"] for m in reference["cheddar"]["models"]}
+    found = walk(source("cheddar"), "forward")
+    assert found.aic[: found.stop + 1].round(2).tolist() == [168.29, 144.89, 140.65]
+    assert_allclose(found.at(0).aic, [in_r["H2S",], in_r["Lactic",], in_r["Acetic",]])
+    assert_allclose(found.at(2).aic, [in_r["Acetic", "H2S", "Lactic"]])
+
+
+@given(seed=SEEDS, direction=st.sampled_from(["forward", "backward"]))
+def test_walk_stops_where_the_search_by_aic_does(seed, direction):
+    table = source("sparse", 25, 6, seed=seed)
+    last = stats.steps_by_aic(table.data.X, table.data.y, direction=direction)[-1]
+    found = walk(table, direction)
+    assert found.stop == last.included.sum()
+    assert found.aic[found.stop] == pytest.approx(last.aic)
+
+
+def test_forward_steps_go_on_with_more_features_than_rows_until_a_fit_is_exact():
+    found = walk(source("noise", 8, 12), "forward")
+    assert len(found.at(5).columns) == 7
+    with pytest.raises(Undefined, match="From size 6 on"):
+        found.at(6)
+
+
+def test_miss_rates_are_within_four_standard_errors_of_leaps(reference):
+    in_r, rates = reference["cars"]["shares_of_5000"], miss_rates(False)
+    ours = {
+        "forward_differs": rates.anywhere["forward"].mean,
+        "backward_differs": rates.anywhere["backward"].mean,
+        "forward_misses_pair": rates.by_size["forward"].mean[2],
+    }
+    for name, share in ours.items():
+        error = np.sqrt(in_r[name] * (1 - in_r[name]) * (1 / rates.halves + 1 / 5000))
+        assert abs(share - in_r[name]) < 4 * error
+
+
+@pytest.mark.parametrize(("seed", "size"), [(0, 2), (16, 7), (5, 14), (2**31 - 1, 2)])
+def test_next_half_is_the_first_where_single_searches_differ(seed, size):
+    def differs(seed):
+        shares = gaps(half(seed % 2**31)).shares
+        missed = shares["forward"] + shares["backward"] > 0
+        return missed.any() if size == 14 else missed[size]  # none can differ at the full size
+
+    expected = next(later for later in range(seed + 1, seed + 99) if differs(later))
+    assert next_differing(seed, size) == expected % 2**31
+
+
+def test_the_button_hands_its_half_to_the_other_views():
+    visit = visit_to("subsets", "halves")
+    assert visit.change(visit.sheet().call(halves.next_half)) == []
+    visit.go(view="features")
+    assert visit.experiment.table == "cars-half"
+    assert "in place of" in sentence(visit)
+
+
+def test_cost_counts_the_fits_of_a_search_on_a_table_that_wide():
+    wide = source("decoy", p=30).data
+    assert visited(source("decoy"), 30) == stats.best_subset(wide.X, wide.y).fits < 2**30 / 1e4
+    assert "path takes 466" in sentence(visit_to("subsets", "cost"))
+
+
+@pytest.mark.parametrize(("name", "picks"), [("cars", [12, 10, 14]), ("hitters", [10, 6, 11])])
+def test_picks_are_the_published_ones(name, picks):
+    found = scores(source(name), 10).picks
+    assert [found["cp"], found["bic"], found["adjusted"]] == picks
+
+
+def test_scores_match_leaps(reference):
+    found, in_r, n = scores(source("hitters"), 10), reference["hitters"], 263
+    assert_allclose(n * found.rules["cp"][1:] / found.variance - n + 2, in_r["leaps_cp"])
+    adjusted = found.rules["adjusted"]
+    assert_allclose(1 - adjusted[1:] / adjusted[0], in_r["adjusted_r2"])
+
+
+def test_a_duplicated_feature_leaves_the_noise_estimate_as_it_was():
+    data = source("cheddar").data
+    twice = Dataset("twice", "y", (*data.features, "copy"), data.X[:, [0, 1, 2, 1]], data.y)
+    doubled = TableSource.named("own", 0, 0, 0, 16, twice)
+    assert scores(doubled, 5).variance == pytest.approx(scores(source("cheddar"), 5).variance)
+
+
+@pytest.mark.parametrize("n", [9, 23])  # searched a partition at a time, and all together
+def test_validation_equals_brute_force_inside_each_fold(n):
+    table = source("decoy", n, 5)
+    X, y = table.data.X, table.data.y
+    errors, other = np.zeros((4, 6)), np.zeros(6)
+    for partition, labels in enumerate(stats.assign_folds(n, 4, table.rng("folds"), repeats=4)):
+        for fold, size in np.ndindex(4, 6):
+            out = labels == fold
+            rss = every_rss(X[~out], y[~out], size)
+            on = min(rss, key=rss.get)
+            predicted = lstsq_fitted(X[~out][:, on], y[~out], X[out][:, on])
+            errors[partition, size] += np.sum((y[out] - predicted) ** 2) / n
+            other[size] += [f"x{j + 1}" for j in on] != chosen(table, "best", size)
+    found = validation(table, 4, draft=True)
+    assert_allclose(found.mse, errors, rtol=1e-7)
+    assert_allclose(found.other_features, other / 16)
+    assert_array_equal(found.picks, errors.argmin(1))
+    assert_allclose(validation(table, 4, draft=False).mse[:4], errors, rtol=1e-7)
+
+
+def test_forward_stands_in_where_the_folds_are_too_small_for_best_subset():
+    table = source("decoy", 32, 30)
+    assert available(table)[0] == "best"
+    assert validated_search(table, 2) == "forward"
+
+
+@pytest.mark.parametrize("name", ["cars", "cars-dollars"])
+def test_fitted_values_on_both_scales_match_numpy(name):
+    table, price = source(name), source("cars-dollars").data.y
+    X = table.data.X[:, path(table, "best").included[10]]
+    assert_allclose(fitted(table, False).fitted[10], lstsq_fitted(X, price), rtol=1e-8)
+    assert_allclose(fitted(table, True).fitted[10], lstsq_fitted(X, np.log(price)), rtol=1e-8)
+
+
+def test_residuals_fan_out_in_dollars_more_than_in_logs():
+    def widening(logs):
+        fit = fitted(source("cars"), logs)
+        cheap, dear = np.split(fit.residuals[10][np.argsort(fit.fitted[10])], 2)
+        return dear.std() / cheap.std()
+
+    assert widening(False) > 1.5 > widening(True)
+
+
+def test_makes_and_doors_agree_with_the_file():
+    with (ASSETS / "data" / "car_prices.csv").open() as lines:
+        cars = list(csv.DictReader(lines))
+    assert len(shown_rows(source("cars"))) == len(cars)
+    assert len(groups(source("cars"))) == 6
+    for make, rows in groups(source("cars")).items():
+        assert rows.tolist() == [i for i, car in enumerate(cars) if car[make] == "1"]
+    for car in cars:
+        assert int(car["Doors"]) == 4 - 2 * (int(car["convertible"]) + int(car["coupe"]))
+
+
+def test_scene_decoy():
+    table = visit_to("subsets", scene="decoy").experiment.table_source()
+    assert chosen(table, "best", 2) == ["x1", "x2"]
+    assert all("x3" in chosen(table, "forward", size) for size in range(1, 11))
+    assert excess(table, "forward", 2) > 0.5
+
+
+def test_scene_pair():
+    table = visit_to("subsets", scene="pair").experiment.table_source()
+    assert correlations(table)[0, 1] > 0.9
+    assert np.abs(correlations(table)[:2, -1]).max() < 0.3
+    assert chosen(table, "best", 2) == ["x1", "x2"]
+    assert answer("pair") == "Backward"
+
+
+def test_scene_hitters():
+    table = visit_to("subsets", scene="hitters").experiment.table_source()
+    crbi, included = table.data.features.index("CRBI"), path(table, "best").included
+    assert included[1:7, crbi].all()
+    assert np.flatnonzero(departures(included)[:, crbi]).tolist() == [7]
+    assert answer("hitters") == "No"
+
+
+def test_scene_stop():
+    visit = visit_to("subsets", scene="stop")
+    stay, add = visit.sheet().content("figure-0-0").rows()[1:]
+    assert (stay[0], add[0]) == ("No change", "+ Acetic")
+    assert add[1] < stay[1]
+    assert add[2] > stay[2]
+    assert sentence(visit).endswith("The search stops.")
+
+
+def test_scene_halves():
+    assert not any(shares.any() for shares in gaps(source("cars")).shares.values())
+    assert "forward misses by" in sentence(visit_to("subsets", scene="halves"))
+    assert 72 <= answer("halves") <= 80
+
+
+def test_scene_size():
+    found = scores(visit_to("subsets", scene="size").experiment.table_source(), 10)
+    picks = list(found.picks.values())
+    assert len(set(picks)) >= 3
+    assert np.ptp(found.rules["kfold"][picks]) < 0.02 * found.rules["kfold"].min()
+
+
+def test_the_learner_can_beat_forward():
+    told = sentence(visit_to("subsets", "challenge", ticked=("x1", "x2")))
+    assert "place 1 of 45" in told
+    assert "You beat forward." in told
+
+
+def test_past_20_features_there_are_paths_but_no_cloud():
+    figure = visit_to("subsets", "every", table_p=25).sheet().content("figure-0-0")
+    assert "too many subsets" in figure.title
+    assert {m.name for m in figure.drawn()} == {"", "Best", "Forward", "Backward", "Floating"}
+
+
+def test_past_40_features_best_subset_refuses_and_the_others_go_on():
+    visit = visit_to("subsets", "every", table_p=60)
+    (reason,) = check_screen(visit)
+    assert "stops at 40 features" in reason
+    figure = visit.sheet().content("figure-0-0")
+    assert {mark.name for mark in figure.drawn()} == {"", "Forward", "Backward", "Floating"}
+
+
+def test_with_as_many_features_as_rows_backward_says_why_it_cannot_run():
+    reason = "10 rows cannot determine its 11 coefficients"
+    assert reason in sentence(visit_to("subsets", "every", table_n=10))
+    assert reason in check_screen(visit_to("subsets", "steps", table_n=10, direction="backward"))[0]
