@@ -1,0 +1,66 @@
+"""The view of p-values when there is nothing to find."""
+
+import numpy as np
+
+from outofsample.data.sources import TableSource
+from outofsample.live import looks
+from outofsample.live.axes import Axis
+from outofsample.live.content import Answer, Figure, Formula
+from outofsample.live.lesson import Tile, View
+from outofsample.live.marks import bars, note
+from outofsample.live.words import percent, strong, tex
+from outofsample.studies.selection import Plan, on_noise
+
+from .common import POOL, caveats, crowded, p_values, share
+
+
+def kept(table: TableSource, pool: int, draft: bool) -> Figure:
+    plan = Plan.of(table, pool, draft)
+    shares = on_noise(plan).sizes
+    sizes = np.arange(len(shares))
+    last = min(table.p, table.n - 2 if crowded(table) else 6 + table.p // 3)
+    marks = [
+        bars(0, shares[0], looks.MUTED, "Nothing, which is right"),
+        bars(sizes[1:], shares[1:], looks.FIT, "Something", alpha=0.6),
+        note(last / 2, 0.5, f"{percent(1 - shares[0])} keep something", looks.FIT),
+    ]
+    x, y = Axis.counting("Features kept", 0, last), Axis("Share of runs", 0, 0.9, "percent")
+    return Figure(f"Cp on {plan.runs} responses of pure noise", x, y, marks)
+
+
+def kept_p_values(table: TableSource, pool: int, draft: bool) -> Figure:
+    tests = on_noise(Plan.of(table, pool, draft)).tests
+    return p_values("The kept features’ p-values", tests, table)
+
+
+def sentence(table: TableSource, pool: int, draft: bool) -> str:
+    plan = Plan.of(table, pool, draft)
+    runs = on_noise(plan)
+    something = share(float(runs.keeps_something.mean), float(runs.keeps_something.margin))
+    return (
+        f"With noise for a response, Cp still keeps something in {something} of runs, and "
+        f"{share(runs.tests.significant, runs.tests.margin)} of the kept features have p < 0.05. "
+        f"An honest test would give 5%.{caveats(plan)}"
+    )
+
+
+def formula(table: TableSource, pool: int, draft: bool) -> Formula:
+    runs = on_noise(Plan.of(table, pool, draft))
+    return Formula(
+        r"P(\text{kept}) \approx P(\chi^2_1 > 2) = 0.157",
+        r"P(p < 0.05 \mid \text{kept}) \approx \frac{0.05}{0.157} = 0.32",
+        r"\text{for uncorrelated features and many rows}",
+        rf"\text{{simulated here: }} {tex(runs.tests.significant, 2)}",
+    )
+
+
+def percent_significant(table: TableSource, pool: int) -> Answer:
+    tests = on_noise(Plan(table, pool)).tests
+    return Answer(
+        round(100 * tests.significant),
+        f"Of {tests.count:,} kept features, {strong(percent(tests.significant))} pass the test. "
+        "They were kept because they looked good, and the test does not know that.",
+    )
+
+
+VIEW = View("noise", "Pure noise", [Tile([kept, kept_p_values], sentence, sliders=[POOL])], formula)

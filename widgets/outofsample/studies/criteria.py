@@ -1,0 +1,150 @@
+"""Models of every size on the current data, and what each criterion charges them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outofsample.data.sources import CurveSource, TableSource
+from outofsample.stats import criteria
+from outofsample.stats.arrays import Bools, Floats, Ints, Undefined
+from outofsample.stats.linear import LeastSquares
+
+from .cache import study
+from .fits import fits
+from .paths import available, path
+
+CRITERIA = ("R²", "Adjusted R²", "Cp", "AIC", "AICc", "BIC")
+
+
+@dataclass(frozen=True)
+class Score:
+    """Lower is better, so R² and adjusted R² are held as 1 minus themselves."""
+
+    fit: Floats
+    penalty: Floats
+
+    @property
+    def total(self) -> Floats:
+        return self.fit + self.penalty
+
+    @property
+    def picks(self) -> Ints:
+        return criteria.pick(self.total)
+
+    @property
+    def pick(self) -> int:
+        return int(self.picks)
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """One model of each size from 0 up. A simulation gives `rss` a second axis, over its runs."""
+
+    n: int
+    rss: Floats
+    search: str = ""  # what found the subsets; empty for degrees
+    included: Bools | None = None  # (sizes, p)
+
+    @property
+    def sizes(self) -> Ints:
+        return np.arange(len(self.rss))
+
+    @property
+    def variance(self) -> Floats:
+        """σ̂², from the largest model."""
+        variance = criteria.noise_variance(self.rss[-1], self.sizes[-1], self.n)
+        if not variance.all():
+            raise Undefined(
+                "A model fits these rows exactly, so there is no noise to set a price by."
+            )
+        return variance
+
+    @property
+    def gains(self) -> Floats:
+        """How far each step up lowers RSS/σ̂²."""
+        return np.maximum(-np.diff(self.rss), 0) / self.variance
+
+    @property
+    def cuts(self) -> Floats:
+        """The share of the RSS that each step up removes."""
+        before = self.rss[:-1]
+        return np.maximum(before - self.rss[1:], 0) / np.where(before > 0, before, np.inf)
+
+    def priced(self, penalty: float) -> Score:
+        """(RSS + penalty·d·σ̂²)/n."""
+        rss, d = self._leaving(0)
+        return Score(rss / self.n, criteria.penalised_error(0, d, self.n, self.variance, penalty))
+
+    def score(self, name: str) -> Score:
+        """One of CRITERIA, for the sizes at which it exists."""
+        if name == "Cp":
+            return self.priced(2)
+        rss, d = self._leaving({"R²": 0, "AICc": 3}.get(name, 1))
+        if name == "R²":
+            return Score(rss / rss[0], np.zeros(d.shape))
+        if name == "Adjusted R²":
+            plain = criteria.r_squared(rss, rss[0])
+            return Score(rss / rss[0], plain - criteria.adjusted_r_squared(rss, d, self.n, rss[0]))
+        formula = {"AIC": criteria.aic, "AICc": criteria.aicc, "BIC": criteria.bic}[name]
+        # These penalties do not depend on the fit, so any RSS gives them.
+        penalty = formula(1, d, self.n) - criteria.deviance(1, self.n)
+        return Score(criteria.deviance(rss, self.n), penalty)
+
+    def hurdles(self, name: str) -> Floats:
+        """The share of the RSS that each step up must remove to improve this criterion."""
+        penalty = self.score(name).penalty
+        before = self.sizes[: len(penalty) - 1]
+        if name == "R²":
+            return np.zeros(len(before))
+        if name == "Adjusted R²":
+            return 1 / (self.n - before - 1)
+        if name == "Cp":
+            return 2 * self.variance / self.rss[before]
+        return -np.expm1(-np.diff(penalty) / self.n)
+
+    def likelihood_fits(self, training: Floats) -> tuple[Floats, Floats]:
+        """−2 log-likelihood at these training errors: with σ² fixed at σ̂², and with it refitted."""
+        rss = self.n * training
+        fixed = criteria.aic_fixed_variance(rss, 0, self.n, self.variance) - 2
+        return fixed, criteria.deviance(rss, self.n)
+
+    def likelihood_scores(self, penalty: float) -> tuple[Score, Score]:
+        """AIC at any price per parameter: with σ² fixed, and with σ² as one more parameter."""
+        fixed, free = self.likelihood_fits(self.rss / self.n)
+        return Score(fixed, penalty * (self.sizes + 1.0)), Score(free, penalty * (self.sizes + 2.0))
+
+    def _leaving(self, residual_df: int) -> tuple[Floats, Floats]:
+        """RSS and d of the models that leave this many degrees of freedom."""
+        if self.n <= residual_df:
+            raise Undefined(f"This criterion needs more than {self.n} rows.")
+        rss = self.rss[: self.n - residual_df]
+        return rss, np.arange(len(rss), dtype=float).reshape(-1, *[1] * (rss.ndim - 1))
+
+
+def ladder(curve: CurveSource, table: TableSource, family: str) -> Ladder:
+    """`family` is degrees or subsets."""
+    found = _degrees(curve) if family == "degrees" else _subsets(table)
+    if not found.rss[0]:
+        raise Undefined("The response never varies, so there is nothing for a model to explain.")
+    if len(found.rss) < 2:
+        raise Undefined("These rows allow only the constant model, so there is nothing to choose.")
+    return found
+
+
+@study
+def _degrees(curve: CurveSource) -> Ladder:
+    # One row is kept spare, so that σ̂² exists.
+    rss = curve.n * fits(curve).training[: min(fits(curve).highest, curve.n - 2) + 1]
+    return Ladder(curve.n, criteria.without_rounding(rss, rss[0]) * (np.ptp(curve.y) > 0))
+
+
+@study
+def _subsets(table: TableSource) -> Ladder:
+    found = path(table, available(table)[0])
+    reach = rank(table.data.X) + 1
+    return Ladder(table.n, found.rss[:reach], found.search, found.included[:reach])
+
+
+def rank(X: Floats) -> int:
+    """How many columns the rank rule keeps. No larger subset adds anything."""
+    return int(LeastSquares().fit(X, np.zeros(len(X))).kept.sum())
