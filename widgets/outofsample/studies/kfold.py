@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from outofsample.data.sources import CurveSource
 from outofsample.stats.arrays import Floats, Ints
 from outofsample.stats.criteria import pick
 from outofsample.stats.crossval import one_standard_error
-from outofsample.stats.degrees import cross_validate_degrees
+from outofsample.stats.downdates import Deck
 from outofsample.stats.folds import assign_folds
 
 from .cache import study
@@ -29,9 +31,16 @@ def fold_labels(curve: CurveSource, folds: int) -> Ints:
     return assign_folds(curve.n, folds, curve.rng("folds"))
 
 
+def shuffled_deck(curve: CurveSource, shuffles: int) -> Deck:
+    """The rows in several random orders. The first deals the folds of `fold_labels`."""
+    places = assign_folds(curve.n, curve.n, curve.rng("folds"), repeats=shuffles)
+    rows = np.argsort(places, axis=1)
+    return Deck.of(curve.x[rows], curve.y[rows], MAX_DEGREE)
+
+
 @study
 def k_fold(curve: CurveSource, folds: int) -> KFold:
-    result = cross_validate_degrees(curve.x, curve.y, MAX_DEGREE, folds=fold_labels(curve, folds))
-    mse, error = result.mse, result.standard_error
+    result = shuffled_deck(curve, 1).cross_validate(folds)
+    mse, error = result.mse[:, 0], result.standard_error[:, 0]
     picks = int(pick(mse)), int(one_standard_error(mse, error))
-    return KFold(mse, error, result.fold_errors, result.deficient_folds, *picks)
+    return KFold(mse, error, result.fold_errors[:, 0], result.deficient_folds[:, 0], *picks)
