@@ -1,0 +1,95 @@
+"""The view that asks whether the score follows its own sample's test error."""
+
+import numpy as np
+
+from outofsample.data.sources import CurveSource
+from outofsample.live import looks
+from outofsample.live.axes import Axis
+from outofsample.live.content import Answer, Figure, Formula
+from outofsample.live.lesson import Tile, View
+from outofsample.live.marks import dots, hline, line, segments
+from outofsample.live.shared import FOLDS
+from outofsample.live.words import number, short, strong, tex
+from outofsample.studies.crossval_samples import GROUPS, estimates, tracking
+
+from .common import Steps, caveat
+
+_DRAWN = 400
+_FIFTHS = Axis.named(["Best", "2nd", "3rd", "4th", "Worst"], "Fifths of the samples, by test error")
+
+
+def scatter(curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool) -> Figure:
+    runs, look = estimates(curve, degree, folds_steps, draft), looks.CROSS_VALIDATION
+    test, scores = runs.test[:_DRAWN], runs.scores[folds_steps.index(folds), :_DRAWN]
+    x = Axis.around("Test error of the sample’s own fit", np.quantile(test, [0, 0.99]))
+    y = Axis.around("Its score", np.quantile(runs.scores[-1], [0.002, 0.99]), x.ends)
+    marks = [
+        line(x.ends, x.ends, looks.TEST, "Score = test error", at=0.9),
+        hline(float(runs.expected.mean), looks.EXPECTED, "Mean test error", width=2.5),
+        dots(test, scores, look, "Sample", label=False, size=6.5, alpha=0.45, numbered=False),
+    ]
+    return Figure(f"{len(test):,} samples, a dot each", x, y, marks)
+
+
+def by_group(
+    curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool
+) -> Figure:
+    found, at = tracking(curve, degree, folds_steps, draft), folds_steps.index(folds)
+    groups, scores, look = np.arange(GROUPS), found.group_scores, looks.CROSS_VALIDATION
+    marks = [
+        line(groups, found.group_test, looks.TEST, "Test error", markers=True),
+        segments(groups, scores.low[at], groups, scores.high[at], look, "±2 standard errors"),
+        line(groups, scores.mean[at], look, f"{folds:,}-fold score", markers=True, at=0.1),
+    ]
+    highest = np.minimum(scores.high, 1.5 * scores.high[-1].max())
+    y = Axis.around("Mean in the group", found.group_test, highest, scores.mean[-1], pad=0.1)
+    return Figure("Do worse fits get worse scores?", _FIFTHS, y, marks)
+
+
+def _means(curve: CurveSource, degree: int, folds: int, steps: Steps, draft: bool) -> str:
+    runs, at = estimates(curve, degree, steps, draft), steps.index(folds)
+    return caveat(runs, at) or (
+        f" On average the score is {strong(runs.mean.mean[at])} ± {number(runs.mean.margin[at], 1)}"
+        f" and the test error {strong(float(runs.expected.mean))}."
+    )
+
+
+def _correlation(curve: CurveSource, degree: int, folds: int, steps: Steps, draft: bool) -> float:
+    return round(float(tracking(curve, degree, steps, draft).correlation[steps.index(folds)]), 2)
+
+
+def sentence(curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool) -> str:
+    asked = curve, degree, folds, folds_steps, draft
+    found, margin = _correlation(*asked), tracking(curve, degree, folds_steps, draft).margin
+    verdict = ": the score says next to nothing about this fit" * (abs(found) < max(margin, 0.1))
+    return (
+        f"At degree {degree}, a sample’s score and its own test error correlate at "
+        f"{strong(short(found))} ± {number(margin, 1)}{verdict}.{_means(*asked)}"
+    )
+
+
+def formula(
+    curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool
+) -> Formula:
+    runs, at = estimates(curve, degree, folds_steps, draft), folds_steps.index(folds)
+    found = _correlation(curve, degree, folds, folds_steps, draft)
+    return Formula(
+        rf"\operatorname{{corr}}(\text{{CV}}, \text{{test}}) = {found + 0:.2f}",
+        rf"E(\text{{CV}}) = {tex(runs.mean.mean[at])}",
+        rf"E(\text{{test}}) = {tex(float(runs.expected.mean))}",
+    )
+
+
+def correlation(
+    curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool
+) -> Answer:
+    asked = curve, degree, folds, folds_steps, draft
+    margin = number(tracking(curve, degree, folds_steps, draft).margin, 1)
+    return Answer(
+        short(_correlation(*asked)), f"The simulation’s margin is ±{margin}.{_means(*asked)}"
+    )
+
+
+VIEW = View(
+    "target", "What it estimates", [Tile([scatter, by_group], sentence, sliders=[FOLDS])], formula
+)
