@@ -15,6 +15,9 @@ function showValues(player) {
       input.checked = value.includes(input.value);
     } else if (input.dataset.index) {
       input.readOnly = !player.link.live;
+      // A refused entry leaves the table's frame as it was, so only this puts the cell back.
+      const entry = value?.[input.dataset.index] ?? null;
+      if (!input.typing && (input.validity.badInput || entryIn(input) !== entry)) input.value = entry ?? "";
     } else if (!input.typing) {
       input.value = briefly(value);
     }
@@ -22,6 +25,8 @@ function showValues(player) {
 }
 
 const briefly = (value) => String(typeof value === "number" && value % 1 ? +value.toPrecision(3) : value);
+
+const entryIn = (input) => (input.value === "" ? null : Number(input.value));
 
 function valueOf(input, player) {
   const name = input.dataset.setting;
@@ -32,7 +37,7 @@ function valueOf(input, player) {
   if (input.tagName === "SELECT") return input.value;
   if (input.dataset.index) {
     const values = [...player.values[name]];
-    values[input.dataset.index] = input.value === "" ? null : Number(input.value);
+    values[input.dataset.index] = entryIn(input);
     return Array.from(values, (value) => value ?? null);
   }
   // What is not a plain number goes to Python as it was typed, and gets its explanation there.
@@ -40,17 +45,28 @@ function valueOf(input, player) {
 }
 
 function watchControls(player) {
-  player.root.addEventListener("input", ({target}) => {
+  const {root} = player;
+  const commit = (input) => {
+    input.typing = false;
+    player.change(input.dataset.setting, valueOf(input, player));
+  };
+  root.addEventListener("input", ({target, inputType}) => {
     if (!target.dataset.setting) return;
-    if (target.type === "range") player.change(target.dataset.setting, valueOf(target, player));
+    const stepped = target.dataset.index && (!inputType || inputType === "insertReplacementText");
+    if (target.type === "range" || stepped) commit(target);
     else target.typing = target.type === "text" || target.type === "number";
   });
-  player.root.addEventListener("change", ({target}) => {
-    if (!target.dataset.setting || target.type === "range") return;
-    target.typing = false;
-    player.change(target.dataset.setting, valueOf(target, player));
+  // A table's cell is taken out and put back whenever the table is redrawn, which fires "change"
+  // and "focusout" in the middle of a number. So it waits for Enter, or until the focus has gone.
+  root.addEventListener("change", ({target}) => {
+    if (target.dataset.setting && target.type !== "range" && !target.dataset.index) commit(target);
   });
-  player.root.addEventListener("focusout", ({target}) => { target.typing = false; });
+  root.addEventListener("keydown", ({target, key}) => key === "Enter" && target.dataset.index && commit(target));
+  root.addEventListener("focusout", ({target}) => {
+    if (!target.dataset.index) target.typing = false;
+    const hasLeft = () => target.isConnected && target.getRootNode().activeElement !== target;
+    queueMicrotask(() => target.typing && hasLeft() && commit(target));
+  });
 }
 
 // Steps a slider to its end, from its start if it is there already. A second press stops it.

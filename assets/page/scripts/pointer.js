@@ -4,8 +4,9 @@ const REACH = 22;
 
 // The point nearest to the pointer among the marks that pass `test`.
 function nearest(canvas, event, test) {
-  const {pen, drawn: figure} = canvas;
+  const figure = canvas.drawn;
   if (!figure) return null;
+  const pen = canvas.geometry();
   const [px, py] = pointerIn(canvas, event);
   let best = null;
   const offer = (mark, index, x, y, distance) => {
@@ -30,8 +31,9 @@ function nearest(canvas, event, test) {
   return best;
 }
 
-function pointerIn({el, pen}, {clientX, clientY}) {
-  const box = el.getBoundingClientRect();
+// Measured afresh, since Bokeh may have laid the plot out again after it was drawn.
+function pointerIn(canvas, {clientX, clientY}) {
+  const [box, pen] = [canvas.el.getBoundingClientRect(), canvas.geometry()];
   return [clientX - box.left - pen.left, clientY - box.top - pen.top];
 }
 
@@ -51,8 +53,10 @@ function watchPointer(canvas, player) {
   let dragged = null;
 
   function drag(event) {
-    const {pen} = canvas;
-    const [px, py] = pointerIn(canvas, event);
+    // The point moves as far as the pointer has, so it does not jump when grabbed off centre.
+    const pen = canvas.geometry();
+    const px = pen.toX(dragged.x) + event.clientX - dragged.clientX;
+    const py = pen.toY(dragged.y) + event.clientY - dragged.clientY;
     const {x, y} = pen.inward(pen.fromX(px), pen.fromY(py), 8);
     const values = [...player.values[dragged.mark.drags]];
     values.splice(2 * dragged.index, 2, Math.round(10 * x) / 10, Math.round(10 * y) / 10);
@@ -79,8 +83,8 @@ function watchPointer(canvas, player) {
   el.addEventListener("pointerdown", (event) => {
     const held = handle(event);
     if (held?.mark.picks) player.change(held.mark.picks[0], held.mark.picks[1][held.index]);
-    if (!held?.mark.drags) return hover(event);
-    dragged = held;
+    if (!held?.mark.drags || event.button) return hover(event);
+    dragged = {...held, clientX: event.clientX, clientY: event.clientY};
     tooltip.hidden = true;
     el.setPointerCapture(event.pointerId);
   });
