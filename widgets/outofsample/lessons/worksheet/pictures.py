@@ -1,0 +1,84 @@
+"""The points, with the fits that left one of them out.
+
+Fits and residuals have no name, since a tooltip would read out the sheet's answers.
+"""
+
+import numpy as np
+
+from outofsample.live import looks
+from outofsample.live.axes import Axis
+from outofsample.live.content import Figure
+from outofsample.live.looks import Look
+from outofsample.live.marks import Mark, boxes, dots, line, note, segments, text
+from outofsample.stats.arrays import Bools, Floats
+from outofsample.studies.worksheet import MODELS, SIDE, Solution
+
+from .points import LEFT_OUT, LETTERS, POINTS
+
+LOOKS = (Look("orange", looks.DASHED, "square"), looks.FIT)
+_TICKS = tuple((value, str(value)) for value in range(SIDE + 1))
+_RING = Look(looks.HELD_OUT.color)
+_ASIDE = (-1, 1)  # the two residuals stand side by side
+_PITCH = SIDE + 0.7  # from one panel to the next
+
+
+def fit_line(ends: Floats, model: int) -> Mark:
+    return line(*_within(ends), LOOKS[model], label=MODELS[model].capitalize(), width=3, at=0.95)
+
+
+def on_the_grid(title: str, solution: Solution, marks: list[Mark]) -> Figure:
+    """The draggable points, over the marks."""
+    x, y, letters = solution.x, solution.y, LETTERS[: len(solution.x)]
+    handles = dots(x, y, looks.DATA, "Point", label=False, size=15, tips=letters, drags=POINTS.name)
+    names = [note(x[i], y[i], letter, looks.DATA) for i, letter in enumerate(letters)]
+    axes = Axis("x", 0, SIDE, ticks=_TICKS), Axis("y", 0, SIDE, ticks=_TICKS)
+    return Figure(title, *axes, [*marks, handles, *names])
+
+
+def without(solution: Solution, i: int, shown: Bools) -> Figure:
+    """Point i left out. `shown` says, by model and point, which fits may be drawn."""
+    x, y = solution.x[i], solution.y[i]
+    marks = [dots(x, y, _RING, size=28, hollow=True)]
+    for m in np.flatnonzero(shown[:, i]):
+        at, prediction = x + 0.06 * _ASIDE[m], solution.predictions[m, i]
+        marks += [
+            fit_line(solution.ends[m, i], int(m)),
+            segments(at, y, at, prediction, LOOKS[m].solid, width=4),
+            dots(x, prediction, LOOKS[m], size=11, hollow=True, numbered=False),
+        ]
+    return on_the_grid(f"Without {LETTERS[i]}: drag any point", solution, marks)
+
+
+def panels(title: str, solution: Solution, current: int, shown: Bools, columns: int) -> Figure:
+    """A small panel for each point. They share one figure, since their number varies."""
+    turns = np.arange(len(solution.x))
+    row, column = np.divmod(turns, columns)
+    left, bottom = column * _PITCH, -row * _PITCH
+    tips, picks = [f"Without {LETTERS[i]}" for i in turns], (LEFT_OUT.name, (turns + 1).tolist())
+    right, top = left + SIDE, bottom + SIDE
+    marks = [
+        boxes(left[current], right[current], bottom[current], top[current], _RING, hollow=True),
+        boxes(left, right, bottom, top, looks.MUTED, "Panel", alpha=0.09, tips=tips, picks=picks),
+        text(left + 0.4, bottom + 0.9, tips, looks.DATA, align="left", size=0.9),
+    ]
+    for i in range(len(turns)):
+        x, y = left[i] + solution.x, bottom[i] + solution.y
+        for m in np.flatnonzero(shown[:, i]):
+            across, up = _within(solution.ends[m, i])
+            at, prediction = x[i] + 0.12 * _ASIDE[m], np.clip(solution.predictions[m, i], 0, SIDE)
+            marks += [
+                line(left[i] + across, bottom[i] + up, LOOKS[m], width=2),
+                segments(at, y[i], at, bottom[i] + prediction, LOOKS[m].solid, width=3),
+            ]
+        marks += [dots(x, y, looks.DATA, size=7), dots(x[i], y[i], _RING, size=15, hollow=True)]
+    across_all = Axis("", -0.2, right.max() + 0.2, ticks=())
+    return Figure(title, across_all, Axis("", bottom.min() - 0.2, SIDE + 0.2, ticks=()), marks)
+
+
+def _within(ends: Floats) -> tuple[Floats, Floats]:
+    """The x and y of the stretch of a line that lies inside the square."""
+    start, rise = ends[0], ends[1] - ends[0]
+    shares = np.array([0.0, 1.0])
+    if abs(rise) > 1e-9:
+        shares = np.sort(np.clip((SIDE * shares - start) / rise, 0, 1))
+    return SIDE * shares, start + rise * shares

@@ -1,0 +1,108 @@
+"""The view in which the learner does the sums, and has them marked."""
+
+from typing import Any
+
+from outofsample.live.content import Entry, Figure, Table
+from outofsample.live.controls import Button, Choice
+from outofsample.live.lesson import Tile, View
+from outofsample.live.words import short, strong
+from outofsample.studies.worksheet import MODELS, TIE, Cells, padded, place, solve, tried, verdicts
+
+from . import pictures
+from .points import LEFT_OUT, LETTERS, POINTS, SHEET, Points, level_note
+from .turns import formula
+
+UNNAMED = "unnamed"
+WINNERS = {"constant": "The constant", "line": "The line", TIE: "A tie"}
+WINNER = Choice("winner", "Winner", {UNNAMED: "Name it…", **WINNERS}, UNNAMED)
+
+_HOW = (
+    "average the other points’ y",
+    "fit a line to the other points, and read it at this x",
+)
+
+
+def fill_in(points: Points) -> dict[str, Any]:
+    solution = solve(points)
+    return {SHEET.name: (solution.cells.round(2) + 0).tolist(), WINNER.name: solution.winner}
+
+
+def clear() -> dict[str, Any]:
+    return {SHEET.name: (), WINNER.name: UNNAMED}
+
+
+def one_left_out(points: Points, sheet: Cells, left_out: int) -> Figure:
+    solution = solve(points)
+    return pictures.without(solution, left_out - 1, tried(solution, sheet))
+
+
+def panels(points: Points, sheet: Cells, left_out: int) -> Figure:
+    solution, title = solve(points), "A fit appears once you have tried its prediction"
+    return pictures.panels(title, solution, left_out - 1, tried(solution, sheet), len(solution.x))
+
+
+def _cells(points: Points) -> dict[int, tuple[str, str]]:
+    """Each cell's name and how to get it, in the order of working."""
+    cells = {}
+    for point, letter in enumerate(LETTERS[: len(points) // 2]):
+        for m, model in enumerate(MODELS):
+            at = place(point, m)
+            cells[at] = f"{model}’s prediction for {letter}", _HOW[m]
+            cells[at + 1] = f"{model}’s residual for {letter}", "take y minus the prediction"
+    how = "square its residuals and average them"
+    return cells | {m: (f"{model}’s mean squared error", how) for m, model in enumerate(MODELS)}
+
+
+def your_sheet(points: Points, sheet: Cells, left_out: int) -> Table:
+    solution, cells = solve(points), _cells(points)
+    given, marks = padded(solution, sheet), verdicts(solution, sheet)
+
+    def entry(at: int) -> Entry:
+        return Entry(SHEET.name, at, f"The {cells[at][0]}", given[at], marks[at])
+
+    body: list[list[str | Entry]] = [
+        [
+            f"{LETTERS[i]} ({short(x)}, {short(y)})",
+            *map(entry, range(place(i, 0), place(i + 1, 0))),
+        ]
+        for i, (x, y) in enumerate(zip(solution.x, solution.y, strict=True))
+    ]
+    body.append(["Mean square", "", entry(0), "", entry(1)])
+    header = "Left out", "Constant predicts", "Its residual", "Line predicts", "Its residual"
+    return Table("Your sheet: one decimal is enough", header, body, left_out - 1)
+
+
+def _progress(points: Points, sheet: Cells) -> str:
+    marks, cells = verdicts(solve(points), sheet), _cells(points)
+    score = f"{strong(f'{marks.count(True)} of {len(marks)}')} cells are right."
+    for verdict, lead in ((False, "Look again at"), (None, "Next comes")):
+        for at, (name, how) in cells.items():
+            if marks[at] is verdict:
+                return f"{score} {lead} the {name}: {how}."
+    return score
+
+
+def _named(points: Points, winner: str) -> str:
+    right = solve(points).winner
+    if winner == UNNAMED:
+        return "Name the winner above."
+    if winner != right:
+        return f"{strong('✗ Wrong winner')}: look for the lower mean square."
+    return strong("✓ Right: it is a tie." if right == TIE else f"✓ Right: the {right} wins.")
+
+
+def sentence(points: Points, sheet: Cells, winner: str) -> str:
+    parts = [_progress(points, sheet)]
+    if winner != UNNAMED or all(verdicts(solve(points), sheet)[: len(MODELS)]):
+        parts.append(_named(points, winner))
+    return " ".join(parts) + level_note(points)
+
+
+_TILE = Tile(
+    [one_left_out, your_sheet, panels],
+    sentence,
+    sliders=[LEFT_OUT],
+    controls=[POINTS, SHEET, WINNER, Button("Fill it in", fill_in), Button("Clear", clear)],
+    layout="aabbb/aabbb/aaccc",
+)
+VIEW = View("sheet", "Your sheet", [_TILE], formula)

@@ -1,0 +1,106 @@
+"""Leave-one-out on a handful of points, and the marking of a learner's sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from outofsample.stats.arrays import Bools, Floats, Ints
+from outofsample.stats.polybasis import polynomial_basis
+
+from .cache import study
+
+MODELS = ("constant", "line")
+TIE = "tie"
+SIDE = 10  # both coordinates run from 0 to this
+TOLERANCE = 0.05 + 1e-9  # so that one decimal is enough
+
+Cells = Sequence[float | None]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Arrays have the model first, then the point that is left out."""
+
+    x: Floats
+    y: Floats
+    predictions: Floats
+    ends: Floats  # (models, points, 2): each fit at 0 and at SIDE
+    whole_ends: Floats  # (models, 2): the same for the fit to all points
+    training: Floats  # (models,)
+    level: Ints  # the points without which one x is left, so that the line is a constant
+
+    @property
+    def residuals(self) -> Floats:
+        return (self.y - self.predictions).round(12)
+
+    @property
+    def mse(self) -> Floats:
+        return np.asarray(np.mean(self.residuals**2, axis=1))
+
+    @property
+    def winner(self) -> str:
+        return TIE if np.ptp(self.mse) <= 1e-9 * self.mse.max() else MODELS[self.mse.argmin()]
+
+    @property
+    def cells(self) -> Floats:
+        """The right sheet: both errors, then for each point and model a prediction and residual."""
+        return np.append(self.mse, np.transpose([self.predictions, self.residuals], (2, 1, 0)))
+
+
+def place(point: int, model: int) -> int:
+    """Where a prediction stands in a sheet. Its residual comes next."""
+    return len(MODELS) + 2 * (point * len(MODELS) + model)
+
+
+@study
+def solve(points: tuple[float, ...]) -> Solution:
+    """`points` is x0, y0, x1, y1…"""
+    x, y = np.reshape(np.array(points, dtype=float), (-1, 2)).T
+    whole, refits = polynomial_basis(x, 1), polynomial_basis(x, 1, weights=1 - np.eye(len(x)))
+    return Solution(
+        x=x,
+        y=y,
+        predictions=np.diagonal(refits.fitted(y), axis1=1, axis2=2).round(12),
+        ends=refits.predict(y, [0, SIDE]),
+        whole_ends=whole.predict(y, [0, SIDE]),
+        training=whole.rss(y) / len(x),
+        level=np.flatnonzero(refits.degree == 0),
+    )
+
+
+def padded(solution: Solution, sheet: Cells) -> list[float | None]:
+    """One entry for each cell: a sheet may stop short, or hold rows of points that are gone."""
+    size = len(solution.cells)
+    return [*sheet, *[None] * size][:size]
+
+
+def tried(solution: Solution, sheet: Cells) -> Bools:
+    """(models, points): whether the sheet has a prediction, right or wrong."""
+    given, points = padded(solution, sheet), range(len(solution.x))
+    return np.array([[given[place(i, m)] is not None for i in points] for m in range(len(MODELS))])
+
+
+def verdicts(solution: Solution, sheet: Cells) -> list[bool | None]:
+    """For each cell, whether it is right; None where it is blank."""
+    given = padded(solution, sheet)
+    marks = [_near(entry, exact) for entry, exact in zip(given, solution.cells, strict=True)]
+    # Squaring rounded residuals magnifies their rounding, so the error may follow from those too.
+    for model in range(len(MODELS)):
+        cells = [place(point, model) + 1 for point in range(len(solution.x))]
+        if marks[model] is False and all(marks[i] for i in cells):
+            residuals = np.array([given[i] for i in cells])
+            marks[model] = _near(given[model], np.mean(residuals**2))
+    return marks
+
+
+def _near(entry: float | None, exact: float) -> bool | None:
+    return None if entry is None else bool(abs(entry - exact) <= TOLERANCE)
+
+
+def with_another_point(points: tuple[float, ...]) -> tuple[float, ...]:
+    """Adds a point at the whole x furthest from the others, near the line through them."""
+    solution, free = solve(points), np.arange(1, SIDE)
+    x = free[np.abs(free[:, None] - solution.x).min(axis=1).argmax()]
+    y = np.clip(np.round(np.interp(x, [0, SIDE], solution.whole_ends[1])), 1, SIDE - 1)
+    return (*points, float(x), float(y))
