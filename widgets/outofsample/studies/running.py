@@ -12,10 +12,15 @@ from .fits import MAX_DEGREE
 _USUAL = 500
 
 
-def running(curve: CurveSource, resamples: int, steps: Sequence[int]) -> RunningBootstrap:
-    """Reaches at least `resamples`. The long run to the last step waits until it is needed."""
+def within_reach(resamples: int, steps: Sequence[int]) -> tuple[int, ...]:
+    """The steps to compute for this B. The long run to the last step waits until it is needed."""
     reach = max(_USUAL if resamples <= _USUAL else steps[-1], resamples)
-    return _running(curve, tuple(step for step in steps if step <= reach))
+    return tuple(step for step in steps if step <= reach)
+
+
+def running(curve: CurveSource, resamples: int, steps: Sequence[int]) -> RunningBootstrap:
+    """Reaches at least `resamples`."""
+    return _running(curve, within_reach(resamples, steps))
 
 
 @study

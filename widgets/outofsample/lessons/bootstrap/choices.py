@@ -1,0 +1,133 @@
+"""The choice of what to bootstrap."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar, cast
+
+from outofsample.data.sources import CurveSource, TableSource
+from outofsample.live.controls import Choice, Slider, Ticks
+from outofsample.live.shared import RESAMPLES
+from outofsample.live.words import count, listing
+from outofsample.stats.linear import LeastSquares
+from outofsample.stats.neighbour import NearestNeighbour
+from outofsample.stats.polynomial import Polynomial
+from outofsample.studies.own_learner import OwnLearner
+from outofsample.studies.resampled import Model
+from outofsample.studies.running import within_reach
+
+Names = tuple[str, ...]
+Steps = tuple[int, ...]
+Shown = TypeVar("Shown")
+
+_USUAL_STEPS = cast("Steps", RESAMPLES.steps)
+_LINEAR = {
+    "polynomial": "Curve: polynomial",
+    "all": "Table: all features",
+    "subset": "Table: ticked features",
+}
+
+
+def _models(learner: OwnLearner | None) -> dict[str, str]:
+    models = _LINEAR | {"neighbour": "Curve: 1-nearest-neighbour"}
+    if learner:
+        models |= {"own-curve": f"Curve: {learner.label}", "own": f"Table: {learner.label}"}
+    return models
+
+
+def _features(table: TableSource, model: str) -> dict[str, str]:
+    return {name: name for name in table.data.features} if model == "subset" else {}
+
+
+MODEL = Choice("model", "Model", _models, "polynomial")
+LINEAR_MODEL = Choice("model", "Model", _LINEAR, "polynomial")
+FEATURES = Ticks("features", "Features", _features)
+
+
+def _chosen(
+    model: str,
+    curve: CurveSource,
+    degree: int,
+    table: TableSource,
+    features: Names,
+    learner: OwnLearner | None,
+) -> Model:
+    everything = tuple(range(table.p))
+    if learner and model in ("own", "own-curve"):
+        return Model(learner, table, everything) if model == "own" else Model(learner, curve)
+    if model == "all":
+        return Model(LeastSquares(), table, everything)
+    if model == "subset":
+        ticked = tuple(j for j, name in enumerate(table.data.features) if name in features)
+        return Model(LeastSquares(), table, ticked)
+    return Model(NearestNeighbour() if model == "neighbour" else Polynomial(degree), curve)
+
+
+def _affordable_steps(
+    model: str,
+    curve: CurveSource,
+    degree: int,
+    table: TableSource,
+    features: Names,
+    learner: OwnLearner | None,
+) -> list[float]:
+    most = _chosen(model, curve, degree, table, features, learner).most_resamples
+    return [step for step in _USUAL_STEPS if step <= max(most, 10)]
+
+
+AFFORDABLE_RESAMPLES = Slider(RESAMPLES.name, RESAMPLES.label, _affordable_steps)
+
+
+@dataclass(frozen=True)
+class Run:
+    """A model, and where the slider for B stands."""
+
+    model: Model
+    resamples: int
+    offered: Steps
+
+    @property
+    def steps(self) -> Steps:
+        return within_reach(self.resamples, self.offered)
+
+    @property
+    def step(self) -> int:
+        return self.offered.index(self.resamples)
+
+    @property
+    def limit_note(self) -> str:
+        last = self.offered[-1]
+        at_limit = self.resamples == last < _USUAL_STEPS[-1]
+        return f" Refits may be slow here, so B stops at {last:,}." * at_limit
+
+
+def of_chosen_model(show: Callable[[Run], Shown]) -> Callable[..., Shown]:
+    """Makes a part of `show`, by naming all the settings that its run depends on."""
+
+    def part(
+        model: str,
+        curve: CurveSource,
+        degree: int,
+        table: TableSource,
+        features: Names,
+        learner: OwnLearner | None,
+        resamples: int,
+        resamples_steps: Steps,
+    ) -> Shown:
+        chosen = _chosen(model, curve, degree, table, features, learner)
+        return show(Run(chosen, resamples, resamples_steps))
+
+    part.__qualname__ = show.__qualname__
+    return part
+
+
+def title(model: Model) -> str:
+    if isinstance(model.method, OwnLearner):
+        return model.method.label
+    if isinstance(model.method, Polynomial):
+        return f"Degree {model.method.degree} polynomial"
+    if isinstance(model.source, CurveSource):
+        return "1-nearest-neighbour"
+    names = [model.source.data.features[j] for j in model.columns]
+    if not names:
+        return "The mean alone"
+    return f"Least squares on {listing(names) if len(names) < 4 else count(len(names), 'feature')}"

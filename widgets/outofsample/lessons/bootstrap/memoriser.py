@@ -1,0 +1,84 @@
+"""The view of a learner that memorises, for which .632 fails."""
+
+from outofsample.data.sources import CurveSource
+from outofsample.live import looks
+from outofsample.live.content import Answer, Figure, Formula
+from outofsample.live.controls import Choice
+from outofsample.live.lesson import Tile, View
+from outofsample.live.marks import line
+from outofsample.live.shared import RESAMPLES
+from outofsample.live.words import number, strong
+from outofsample.stats.neighbour import NearestNeighbour
+from outofsample.studies.bootstrap import staircase, truth
+from outofsample.studies.resampled import Model
+
+from ..drawings import curves
+from . import scale
+from .choices import Run, Steps
+
+SIGNAL = Choice("signal", "Data", {"noise": "Pure noise", "sine": "A clear signal"}, "noise")
+
+_ROWS, _SIGMA = 100, {"noise": 1.0, "sine": 0.25}
+
+
+def _curve(signal: str, seed: int) -> CurveSource:
+    return CurveSource(signal, _ROWS, _SIGMA[signal], seed)
+
+
+def _run(signal: str, seed: int, resamples: int, steps: Steps) -> Run:
+    return Run(Model(NearestNeighbour(), _curve(signal, seed)), resamples, steps)
+
+
+def _true_error(run: Run) -> float:
+    known = truth(run.model)
+    assert known  # this view's data is always simulated
+    return known.error
+
+
+def perfect_fit(signal: str, seed: int) -> Figure:
+    curve = _curve(signal, seed)
+    fit = line(*staircase(curve), looks.FIT, "Nearest neighbour", label=False, width=1.8)
+    marks = [fit, curves.truth(curve), curves.points(curve)]
+    return curves.on_data_axes(f"Copy the nearest of {_ROWS} points: a perfect fit", curve, marks)
+
+
+def estimates(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Figure:
+    return scale.on_one_axis(_run(signal, seed, resamples, resamples_steps))
+
+
+def sentence(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> str:
+    run = _run(signal, seed, resamples, resamples_steps)
+    now = scale.found(run)
+    return (
+        f"Training error is 0, yet .632 gives it 37% of the weight, and says "
+        f"{strong(now.point632)} where the truth is {strong(_true_error(run))}. "
+        f"The .632+ rule finds overfit R = {now.relative_overfit:.2f}, and says "
+        f"{strong(now.point632_plus)}."
+        + " A signal keeps R low, so it corrects little."
+        * (now.relative_overfit < 0.4)
+    )
+
+
+def formula(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Formula:
+    return scale.formula(_run(signal, seed, resamples, resamples_steps))
+
+
+VERDICTS = ("Far too low", "Within 20%", "Far too high")
+
+
+def verdict(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Answer:
+    run = _run(signal, seed, resamples, resamples_steps)
+    now, true = scale.found(run), _true_error(run)
+    return Answer(
+        VERDICTS[(now.point632 >= 0.8 * true) + (now.point632 > 1.2 * true)],
+        f"It trusts a training error of 0, and says {strong(now.point632)} against a true "
+        f"{number(true)}. The .632+ rule sees the overfit, and says {strong(now.point632_plus)}.",
+    )
+
+
+VIEW = View(
+    "memoriser",
+    "A memoriser",
+    [Tile([perfect_fit, estimates], sentence, sliders=[RESAMPLES], controls=[SIGNAL])],
+    formula,
+)
