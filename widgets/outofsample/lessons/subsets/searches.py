@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import comb
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from outofsample.data.sources import TableSource
 from outofsample.live import looks
@@ -43,10 +44,16 @@ def gap_text(share: float) -> str:
     return percent(share, 0 if share >= 0.1 else 1 if share >= 0.01 else 2)
 
 
+def error_axes(label: str, right: str, total: float, *values: ArrayLike) -> tuple[Axis, Axis]:
+    """Room for these errors in any units, and the same heights read as 1 − error/total."""
+    share = Axis.around(label, *(np.divide(each, total) for each in values), pad=0.1)
+    errors = Axis(label, share.low * total, share.high * total)
+    return errors, Axis(right, 1 - share.low, 1 - share.high)
+
+
 def on_rss_axes(title: str, table: TableSource, marks: Sequence[Mark | None]) -> Figure:
     rss = path(table, leader(table)).rss
-    y = Axis.around("RSS", rss, pad=0.07)
-    r_squared = Axis("R²", 1 - y.low / rss[0], 1 - y.high / rss[0])
+    y, r_squared = error_axes("RSS", "R²", rss[0], rss)
     return Figure(title, size_axis(table), y, marks, right=r_squared)
 
 

@@ -13,7 +13,7 @@ from outofsample.live.shared import FOLDS, SIZE
 from outofsample.live.words import listing, percent, strong, tex
 from outofsample.studies.subset_sizes import Scores, scores, validated_search, validation
 
-from .searches import size_axis
+from .searches import error_axes, size_axis
 
 
 def _fold_counts(table: TableSource) -> list[int]:
@@ -34,23 +34,21 @@ def _name(rule: str, folds: int) -> str:
     return {"cp": "Cp", "bic": "BIC", "adjusted": "Adjusted R²", "kfold": f"{folds}-fold"}[rule]
 
 
-def _flat_stretch(found: Scores) -> tuple[Axis, Axis]:
-    """From just before the smallest pick, and high enough for every pick and most of the rest."""
-    last = len(found.training) - 1
-    start = min(*found.picks.values(), last - 1)
-    # The median is for k-fold error, which can explode at the largest sizes.
+def _flat_stretch(found: Scores) -> list[float]:
+    """The errors from the smallest pick on, but for k-fold's, which can explode at large sizes."""
+    start = min(*found.picks.values(), len(found.training) - 2)
     tops = [min(s[start:].max(), 2 * np.median(s[start:])) for s in found.rules.values()]
-    y = Axis.around("Mean squared error", found.training[start:], tops, pad=0.14)
-    first = int(np.argmax(found.training <= y.high))
-    return Axis.counting("Subset size", max(first - 1, 0), last), y
+    return [*found.training[start:], *tops]
 
 
 def criteria_by_size(table: TableSource, size: int, folds: int, zoom: str) -> Figure:
     found = scores(table, folds)
-    x, y = size_axis(table), Axis.around("Mean squared error", 0, 1.15 * found.training[0])
-    if zoom == "flat":
-        x, y = _flat_stretch(found)
-    training = found.training
+    training, variance_of_y = found.training, found.rules["adjusted"][0]
+    room = _flat_stretch(found) if zoom == "flat" else [0, 1.1 * variance_of_y]
+    labels = "Mean squared error", "Adjusted R², for its own curve"
+    y, adjusted = error_axes(*labels, variance_of_y, room)
+    first = max(int(np.argmax(training <= y.high)) - 1, 0)
+    x = Axis.counting("Subset size", first, len(training) - 1)
     marks = [
         cursor(size),
         None if found.variance is None else hline(found.variance, looks.GUIDE, "σ̂²", at=0.02),
@@ -64,10 +62,6 @@ def criteria_by_size(table: TableSource, size: int, folds: int, zoom: str) -> Fi
             ),
             dots(pick, score[pick], look, f"{name} picks", label=False, size=15),
         ]
-    variance_of_y = found.rules["adjusted"][0]
-    adjusted = Axis(
-        "Adjusted R², for its own curve", 1 - y.low / variance_of_y, 1 - y.high / variance_of_y
-    )
     title = f"Scores of the {validated_search(table, folds)} subsets, and each rule’s pick"
     return Figure(title, x, y, marks, right=adjusted)
 
