@@ -1,0 +1,116 @@
+"""The view in which many poor candidates tempt the simplex, and Q-aggregation resists."""
+
+import numpy as np
+
+from outofsample.live import looks
+from outofsample.live.axes import Axis
+from outofsample.live.content import Figure, Formula
+from outofsample.live.controls import Choice, Slider
+from outofsample.live.lesson import Tile, View
+from outofsample.live.marks import band, bars, cursor, dots, line, text
+from outofsample.live.words import count, number, percent, strong, tex
+from outofsample.studies.crowd import CROWD_RULES, ROWS, SIZES, crowding
+
+from .common import OBJECTIVES, RULE_LABELS, RULE_LOOKS
+
+SIZE = Slider("crowd", "Learners combined", SIZES, default=SIZES[-1])
+PLACE = Choice(
+    "place",
+    "The truth is",
+    {"first": "Learner 1", "between": "Midway between 1 and 2"},
+    default="first",
+)
+
+
+def _weights(seed: int, crowd: int, place: str, rule: str) -> Figure:
+    weights, look = crowding(seed, crowd, place, draft=True).weights[rule], RULE_LOOKS[rule]
+    true = 2 if place == "between" else 1
+    strays = weights[true:]
+    tempting = int(np.count_nonzero(strays > 1e-9))
+    words = (
+        f"{percent(strays.sum())} on {count(tempting, 'rival')}" if tempting else "No rival used"
+    )
+    marks = [
+        bars(np.arange(1, crowd + 1), weights, look, "Weight", width=0.9),
+        dots(np.arange(true) + 1, 1 / true, looks.TRUTH, "The truth’s weight", size=13),
+        text(0.6 * SIZES[-1], 0.3, [words], look, size=1.15),
+    ]
+    x, y = Axis.counting("Learner", 1, SIZES[-1]), Axis("Weight", 0, 1.12)
+    return Figure(f"{RULE_LABELS[rule]}, in one run", x, y, marks)
+
+
+def simplex_weights(seed: int, crowd: int, place: str) -> Figure:
+    return _weights(seed, crowd, place, "simplex")
+
+
+def q_weights(seed: int, crowd: int, place: str) -> Figure:
+    return _weights(seed, crowd, place, "q")
+
+
+def mean_errors(
+    seed: int, crowd: int, crowd_steps: tuple[int, ...], place: str, draft: bool
+) -> Figure:
+    runs = [crowding(seed, size, place, draft=draft) for size in crowd_steps]
+    marks = [cursor(crowd)]
+    for rule, at in zip(CROWD_RULES, (0.7, 0.85, 0.55), strict=True):
+        mean, margin = np.array(
+            [(run.errors[rule].mean, run.errors[rule].margin) for run in runs]
+        ).T
+        look = RULE_LOOKS[rule]
+        marks = [
+            band(
+                crowd_steps, mean - margin, mean + margin, look, "±2 standard errors", label=False
+            ),
+            line(crowd_steps, mean, look, RULE_LABELS[rule], width=3, at=at),
+            dots(crowd, mean[crowd_steps.index(crowd)], look, size=13),
+            *marks,
+        ]
+    top = 1.1 if place == "between" else 0.1
+    y = Axis("Mean true error", -0.05 * top, top)
+    x = Axis.around("Learners combined", 0, SIZES, pad=0.04)
+    return Figure(f"{runs[0].runs} runs of {ROWS} rows, with σ = 1", x, y, marks)
+
+
+def sentence(seed: int, crowd: int, place: str, draft: bool) -> str:
+    errors = crowding(seed, crowd, place, draft=draft).errors
+    simplex, q, picked = (
+        strong(float(each.mean)) + f" ± {number(float(each.margin), 1)}" * bool(each.margin > 1e-9)
+        for each in errors.values()
+    )
+    scene = (
+        "Every learner is at distance σ from the truth."
+        if place == "between"
+        else "Learner 1 is the truth, and its rivals lie at distance σ."
+    )
+    return (
+        f"{scene} Among {crowd}, mean true error is {simplex} on the simplex, {q} with "
+        f"Q-aggregation and {picked} for picking one."
+    )
+
+
+def formula(seed: int, crowd: int, place: str, draft: bool) -> Formula:
+    found, best = (
+        float(crowding(seed, crowd, place, draft=draft).errors["q"].mean),
+        place != "first",
+    )
+    return Formula(
+        OBJECTIVES["q"],
+        r"\text{mean true error} \le \text{best single} + C\,\sigma^2 \log(K)/n",
+        rf"{tex(found)} \le {best:d} + C \cdot {tex(np.log(crowd) / ROWS)}",
+    )
+
+
+VIEW = View(
+    "crowd",
+    "Q-aggregation",
+    [
+        Tile(
+            [mean_errors, simplex_weights, q_weights],
+            sentence,
+            sliders=[SIZE],
+            controls=[PLACE],
+            layout="ab/ac",
+        )
+    ],
+    formula,
+)

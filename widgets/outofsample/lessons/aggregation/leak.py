@@ -1,0 +1,120 @@
+"""The view of weights that are fitted on in-sample predictions."""
+
+import numpy as np
+
+from outofsample.data.sources import CurveSource
+from outofsample.live import looks
+from outofsample.live.axes import Axis
+from outofsample.live.content import Answer, Figure, Formula
+from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
+from outofsample.live.marks import line
+from outofsample.live.words import number, percent, strong, tex
+from outofsample.studies.aggregation import Combination, combination, drawing_grid, predictions
+from outofsample.studies.own_learner import OwnLearner
+from outofsample.studies.team import Team
+
+from ..drawings import curves
+from . import common
+from .common import Names, as_weight, numbered_bar, setting
+
+LEAKY = Look("red", marker="square")
+
+
+def _both(curve: CurveSource, team: Team, combined: int) -> tuple[Combination, Combination]:
+    leaky = combination(curve, team, combined, "simplex", cross_fitted=False)
+    return leaky, combination(curve, team, combined, "simplex")
+
+
+def two_curves(
+    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
+) -> Figure:
+    curve, team = setting(curve, shape, ticked, learner)
+    (leaky, honest), grid = _both(curve, team, combined), drawing_grid(curve)
+    marks = [
+        common.truth(curve),
+        line(grid, leaky.on_grid, LEAKY, "In-sample weights", width=2, at=0.8),
+        line(grid, honest.on_grid, looks.FIT, "Cross-fitted weights", width=3.6, at=0.35),
+        curves.points(curve),
+    ]
+    return curves.on_data_axes("The same learners, weighed two ways", curve, marks)
+
+
+def _bars(title: str, team: Team, mix: Combination, look: Look) -> Figure:
+    x, marks = Axis("", 0, 1.19), []
+    for i, weight in enumerate(mix.weights):
+        marks += numbered_bar(i, weight, look, team[i].label, x, as_weight(weight))
+    return Figure(title, x, common.learner_axis(team), marks)
+
+
+def leaky_weights(
+    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
+) -> Figure:
+    curve, team = setting(curve, shape, ticked, learner)
+    return _bars("In-sample weights", team, _both(curve, team, combined)[0], LEAKY)
+
+
+def honest_weights(
+    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
+) -> Figure:
+    curve, team = setting(curve, shape, ticked, learner)
+    return _bars("Cross-fitted weights", team, _both(curve, team, combined)[1], looks.FIT)
+
+
+def sentence(
+    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
+) -> str:
+    curve, team = setting(curve, shape, ticked, learner)
+    leaky, honest = _both(curve, team, combined)
+    top = int(np.argmax(leaky.weights))
+    found = (
+        f"Judged on rows that it has seen, {strong(team[top].label)} takes "
+        f"{strong(percent(leaky.weights[top]))} of the weight; cross-fitted, it gets "
+        f"{strong(percent(honest.weights[top]))}."
+    )
+    if leaky.true_error is None or honest.true_error is None:
+        return f"{found} Real data has no truth to measure the two curves against."
+    return (
+        f"{found} True error is {strong(leaky.true_error)} with in-sample weights and "
+        f"{strong(honest.true_error)} with cross-fitted ones."
+    )
+
+
+def formula(
+    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
+) -> Formula:
+    leaky, honest = _both(*setting(curve, shape, ticked, learner), combined)
+    lowest = r"\min_w \operatorname{MSE}"
+    return Formula(
+        rf"P_{{ik}} = \hat f_k(x_i):\quad {lowest} = {tex(leaky.score)}",
+        rf"P_{{ik}} = \hat f_k^{{\,-\text{{fold}}(i)}}(x_i):\quad {lowest} = {tex(honest.score)}",
+    )
+
+
+def largest_share(
+    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
+) -> Answer:
+    curve, team = setting(curve, shape, ticked, learner)
+    weights, made = _both(curve, team, combined)[0].weights, predictions(curve, team)
+    top = int(np.argmax(weights))
+    return Answer(
+        round(100 * weights[top]),
+        f"{team[top].label} scores {strong(made.training_error[top])} on the rows that it has "
+        f"seen, against {number(made.held_out_error[top])} on rows that it has not.",
+    )
+
+
+VIEW = View(
+    "leak",
+    "Without cross-fitting",
+    [
+        Tile(
+            [two_curves, honest_weights, leaky_weights],
+            sentence,
+            sliders=[common.COMBINED],
+            controls=[common.SHAPE, common.TICKED],
+            layout="aaabb/aaacc",
+        )
+    ],
+    formula,
+)

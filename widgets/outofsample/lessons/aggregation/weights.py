@@ -1,0 +1,183 @@
+"""The view of one combination: its curve, its weights and its error."""
+
+import numpy as np
+
+from outofsample.data.sources import CurveSource
+from outofsample.live import looks
+from outofsample.live.axes import Axis
+from outofsample.live.content import Answer, Figure, Formula
+from outofsample.live.controls import Choice
+from outofsample.live.lesson import Tile, View
+from outofsample.live.marks import line, vline
+from outofsample.live.words import count, number, strong, tex
+from outofsample.stats.arrays import Floats
+from outofsample.stats.criteria import pick
+from outofsample.studies.aggregation import (
+    RULES,
+    combination,
+    drawing_grid,
+    predictions,
+    true_errors,
+)
+from outofsample.studies.own_learner import OwnLearner
+from outofsample.studies.team import Team
+
+from ..drawings import curves
+from . import common
+from .common import RULE_LABELS, Names, as_weight, look_of, numbered_bar, setting
+
+RULE = Choice("rule", "Weights", {rule: RULE_LABELS[rule] for rule in RULES}, default="simplex")
+
+
+def _errors(curve: CurveSource, team: Team, combined: int, rule: str) -> tuple[Floats, float]:
+    """Of the learners alone and of their combination: true if possible, else cross-fitted."""
+    mix = combination(curve, team, combined, rule)
+    if mix.true_error is None:
+        return predictions(curve, team).held_out_error[:combined], mix.score
+    return true_errors(curve, team)[:combined], mix.true_error
+
+
+def learners_alone(
+    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
+) -> Figure:
+    curve, team = setting(curve, shape, ticked, learner)
+    alone = common.learner_curves(curve, team, predictions(curve, team).on_grid[:combined])
+    marks = [*alone, common.truth(curve), curves.points(curve)]
+    return curves.on_data_axes("Each learner alone", curve, marks)
+
+
+def combined_curve(
+    curve: CurveSource,
+    shape: str,
+    ticked: Names,
+    learner: OwnLearner | None,
+    combined: int,
+    rule: str,
+) -> Figure:
+    curve, team = setting(curve, shape, ticked, learner)
+    heights = combination(curve, team, combined, rule).on_grid
+    marks = [
+        common.truth(curve),
+        line(drawing_grid(curve), heights, looks.FIT, "Combined", width=3.6, at=0.75),
+        curves.points(curve),
+    ]
+    return curves.on_data_axes("Their weighted sum", curve, marks)
+
+
+def weight_bars(
+    curve: CurveSource,
+    shape: str,
+    ticked: Names,
+    learner: OwnLearner | None,
+    combined: int,
+    rule: str,
+) -> Figure:
+    curve, team = setting(curve, shape, ticked, learner)
+    sweep = [combination(curve, team, k + 1, rule).weights for k in range(len(team))]
+    low, high = min(0, *map(np.min, sweep)), max(1, *map(np.max, sweep))
+    x = Axis("", 1.05 * low, high + 0.22 * (high - low))
+    marks = [vline(0, looks.MUTED, width=1)]
+    for i, weight in enumerate(sweep[combined - 1]):
+        marks += numbered_bar(i, weight, look_of(i), team[i].label, x, as_weight(weight))
+    return Figure("Weights", x, common.learner_axis(team), marks)
+
+
+def error_bars(
+    curve: CurveSource,
+    shape: str,
+    ticked: Names,
+    learner: OwnLearner | None,
+    combined: int,
+    rule: str,
+) -> Figure:
+    curve, team = setting(curve, shape, ticked, learner)
+    alone, together = _errors(curve, team, combined, rule)
+    everyone = _errors(curve, team, len(team), rule)[0]
+    # One wild learner must not flatten the other bars.
+    longest = min(everyone.max(), 4 * np.median(everyone))
+    x = Axis.around("", 0, 1.3 * longest)
+    marks = numbered_bar(len(team), together, looks.FIT, "Combined", x)
+    for i, error in enumerate(alone):
+        marks += numbered_bar(i, error, look_of(i), team[i].label, x)
+    title = "True error" if curve.simulated else "Cross-fitted error"
+    return Figure(title, x, common.learner_axis(team, "Combined"), marks)
+
+
+def sentence(
+    curve: CurveSource,
+    shape: str,
+    ticked: Names,
+    learner: OwnLearner | None,
+    combined: int,
+    rule: str,
+) -> str:
+    curve, team = setting(curve, shape, ticked, learner)
+    alone, together = _errors(curve, team, combined, rule)
+    best = int(pick(alone))
+    found = (
+        f"{strong(together)}, against {strong(alone[best])} for the best one alone "
+        f"({team[best].label})."
+    )
+    subject = f"The combination of {count(combined, 'learner')}"
+    if curve.simulated:
+        return (
+            f"{subject} has true error {found} True error is the squared distance from the truth."
+        )
+    return f"{subject} scores {found} That flatters it a little, since these rows set its weights."
+
+
+def formula(
+    curve: CurveSource,
+    shape: str,
+    ticked: Names,
+    learner: OwnLearner | None,
+    combined: int,
+    rule: str,
+) -> Formula:
+    curve, team = setting(curve, shape, ticked, learner)
+    weights = combination(curve, team, combined, rule).weights
+    used = np.flatnonzero(weights.round(2))
+    terms = [rf"{weights[k]:+.2f}\,\hat f_{{{k + 1}}}" for k in used[:4]]
+    total = " ".join(terms).removeprefix("+") or "0"
+    return Formula(
+        rf"\hat f = \sum_k w_k \hat f_k = {total}" + r" + \dots" * (len(used) > 4),
+        common.OBJECTIVES[rule],
+        rf"\sum_k w_k = {tex(weights.sum())}",
+    )
+
+
+PLACES = ("Worse than both", "Between the two", "Better than both")
+
+
+def against_both(
+    curve: CurveSource,
+    shape: str,
+    ticked: Names,
+    learner: OwnLearner | None,
+    combined: int,
+    rule: str,
+) -> Answer:
+    curve, team = setting(curve, shape, ticked, learner)
+    alone, together = _errors(curve, team, combined, rule)
+    place = 2 if together < alone.min() else 0 if together > alone.max() else 1
+    return Answer(
+        PLACES[place],
+        f"It scores {strong(together)}; alone, the learners score from {number(alone.min())} to "
+        f"{number(alone.max())}. Where they miss on opposite sides, their errors cancel.",
+    )
+
+
+VIEW = View(
+    "weights",
+    "The combination",
+    [
+        Tile(
+            [learners_alone, combined_curve, weight_bars, error_bars],
+            sentence,
+            sliders=[common.COMBINED],
+            controls=[common.SHAPE, RULE, common.TICKED],
+            layout="abc/abd",
+        )
+    ],
+    formula,
+)
