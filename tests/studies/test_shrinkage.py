@@ -1,0 +1,214 @@
+"""The claims of the lesson on shrinkage, against scikit-learn, brute force and theory."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.linalg import hadamard
+from sklearn.decomposition import PCA
+from sklearn.linear_model import ElasticNet, LinearRegression, Ridge
+from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler, scale
+
+from outofsample import stats
+from outofsample.data.dataset import Dataset
+from outofsample.data.sources import TableSource
+from outofsample.stats.search_batches import random_halves
+from outofsample.studies.movement import HALVES, METHODS, freedoms, matching_penalties, movement
+from outofsample.studies.shrinkage import (
+    ALPHA,
+    PENALTIES,
+    at_most,
+    by_components,
+    by_size,
+    components_pick,
+    fold_labels,
+    jumps,
+    penalised,
+    size_at,
+    tuning,
+)
+from outofsample.studies.smoother import REPLICATES, fresh_noise, left_out, smoother
+from tests.lessons.walking import visit_to
+
+DECOY = TableSource.named("decoy", 100, 6, 0.5, 16)
+FEW_ROWS = TableSource.named("sparse", 30, 20, 1.0, 6)
+HITTERS = TableSource.named("hitters", 0, 0, 0, 16)
+RIDGE = PENALTIES["ridge"]
+
+
+def in_sklearn(method, penalty, rows):
+    if method == "ridge":
+        return Ridge(rows * penalty)
+    return ElasticNet(penalty, l1_ratio=ALPHA[method], tol=1e-12, max_iter=100_000)
+
+
+def hat_matrix(table, penalty):
+    Z, n = scale(table.data.X), table.n
+    return 1 / n + Z @ np.linalg.solve(Z.T @ Z + n * penalty * np.eye(table.p), Z.T)
+
+
+@pytest.mark.parametrize("method", ALPHA)
+def test_paths_match_sklearn(method):
+    fits, X, y = penalised(HITTERS, method, PENALTIES[method]), HITTERS.data.X, HITTERS.data.y
+    for penalty in (0.01, 0.1, 0.5):
+        expected = in_sklearn(method, penalty, len(y)).fit(scale(X), scale(y))
+        np.testing.assert_allclose(fits.slopes[fits.at(penalty)], expected.coef_, atol=1e-7)
+        training = y.var() * (1 - expected.score(scale(X), scale(y)))
+        assert fits.training[fits.at(penalty)] == pytest.approx(training)
+
+
+def test_uncorrelated_features_give_the_textbook_thresholds():
+    X = hadamard(16)[:, 1:5].astype(float)
+    y = X @ [3, -1, 0.5, 0.1] + hadamard(16)[:, 9]
+    table = TableSource("own", 16, 0.0, 0, Dataset("mine", "y", tuple("abcd"), X, y), 4)
+    b, penalty = X.T @ scale(y) / 16, 0.2
+    soft = np.sign(b) * np.maximum(np.abs(b) - penalty, 0)
+    for method, expected in {"ridge": b / (1 + penalty), "lasso": soft}.items():
+        fits = penalised(table, method, PENALTIES[method])
+        np.testing.assert_allclose(fits.slopes[fits.at(penalty)], expected, atol=1e-10)
+    hard = by_size(table).slopes[size_at(table, penalty)]
+    np.testing.assert_allclose(hard, b * (np.abs(b) > penalty), atol=1e-10)
+
+
+def test_jumps_match_brute_force_over_all_subsets():
+    Z, y = scale(DECOY.data.X), scale(DECOY.data.y)
+    slopes = np.zeros((64, 6))
+    subsets = (list(each) for size in range(1, 7) for each in combinations(range(6), size))
+    for row, subset in enumerate(subsets, 1):
+        slopes[row, subset] = np.linalg.lstsq(Z[:, subset], y)[0]
+    misfit, size = np.mean((slopes @ Z.T - y) ** 2, axis=1), np.count_nonzero(slopes, axis=1)
+    for penalty, found in zip(*jumps(DECOY, 0.001, 1.0), strict=True):
+        np.testing.assert_allclose(found, slopes[np.argmin(misfit + penalty**2 * size)], atol=1e-9)
+
+
+def test_components_and_their_pick_match_sklearn():
+    X, y, split = DECOY.data.X, DECOY.data.y, PredefinedSplit(fold_labels(DECOY))
+    models = [make_pipeline(StandardScaler(), PCA(m), LinearRegression()) for m in range(1, 7)]
+    training = [np.mean((model.fit(X, y).predict(X) - y) ** 2) for model in models]
+    np.testing.assert_allclose(by_components(DECOY).training[1:], training)
+    scores = [np.mean((cross_val_predict(model, X, y, cv=split) - y) ** 2) for model in models]
+    assert components_pick(DECOY) == 1 + np.argmin(scores)
+
+
+@pytest.mark.parametrize("method", ALPHA)
+def test_cross_validation_matches_sklearn(method):
+    X, y, steps = DECOY.data.X, DECOY.data.y, PENALTIES[method]
+    model = make_pipeline(StandardScaler(), in_sklearn(method, 0.05, 90))
+    held_out = cross_val_predict(model, X, y / y.std(), cv=PredefinedSplit(fold_labels(DECOY)))
+    expected = np.mean((y.std() * held_out - y) ** 2)
+    assert tuning(DECOY, method, steps).mse[steps.index(0.05)] == pytest.approx(expected)
+
+
+def test_the_cautious_pick_is_the_largest_penalty_within_a_standard_error():
+    found = tuning(FEW_ROWS, "lasso", PENALTIES["lasso"])
+    within = found.mse <= found.mse.min() + found.standard_error[found.mse.argmin()]
+    assert (found.pick, found.cautious_pick) == (found.mse.argmin(), np.flatnonzero(within)[-1])
+
+
+def test_a_typed_penalty_changes_no_pick():
+    steps = PENALTIES["lasso"]
+    typed = tuple(sorted({*steps, *np.geomspace(0.011, 0.9, 40).tolist()}))
+    usual, crowded = (tuning(FEW_ROWS, "lasso", each) for each in (steps, typed))
+    assert steps[usual.pick] == typed[crowded.pick]
+    assert steps[usual.cautious_pick] == typed[crowded.cautious_pick]
+
+
+def test_trace_and_cp_match_the_hat_matrix():
+    fits, y, at = smoother(FEW_ROWS, RIDGE), FEW_ROWS.data.y, RIDGE.index(0.5)
+    H = hat_matrix(FEW_ROWS, 0.5)
+    assert [fits.trace[at], 1 + fits.shares[at].sum()] == pytest.approx([np.trace(H)] * 2)
+    variance = np.sum((y - hat_matrix(FEW_ROWS, 0) @ y) ** 2) / (30 - 21)
+    cp = (np.sum((y - H @ y) ** 2) + 2 * (np.trace(H) - 1) * variance) / 30
+    assert fits.cp[at] == pytest.approx(cp)
+
+
+@pytest.mark.parametrize("table", [FEW_ROWS, TableSource.named("sparse", 12, 20, 1.0, 6)])
+def test_simulated_optimism_matches_refits_and_theory(table):
+    runs, at, H = fresh_noise(table, RIDGE), RIDGE.index(0.5), hat_matrix(table, 0.5)
+    truth, noise = table.data.X @ table.coef, table.noise(REPLICATES // 2)
+    y = truth + np.vstack([noise, -noise])
+    gap = 1 + np.mean((y @ H - truth) ** 2) - np.mean((y @ H - y) ** 2)
+    assert runs.optimism.mean[at] == pytest.approx(gap)
+    assert runs.in_sample[at] == pytest.approx(1 + np.mean((H @ table.data.y - truth) ** 2))
+    assert np.all(np.abs(runs.optimism.mean - runs.theory) < 1.5 * runs.optimism.margin)
+
+
+def test_there_is_no_cp_without_spare_rows():
+    sheet = visit_to("shrinkage", "freedom", table_n=10, table_p=10).sheet()
+    assert "There is no Cp" in sheet.content("sentence-0")
+
+
+def test_shortcut_matches_sklearn_refits():
+    Z, y = scale(FEW_ROWS.data.X), FEW_ROWS.data.y
+    expected = y - cross_val_predict(Ridge(30 * 0.1), Z, y, cv=LeaveOneOut())
+    np.testing.assert_allclose(left_out(FEW_ROWS, RIDGE).shortcut[RIDGE.index(0.1)], expected)
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.integers(0, 999), st.integers(4, 30), st.integers(4, 20))
+def test_shortcut_equals_refits_at_any_shape(seed, n, p):
+    runs = left_out(TableSource.named("pair", n, p, 0.5, seed), RIDGE)
+    np.testing.assert_allclose(runs.shortcut, runs.refitted, atol=1e-7)
+
+
+def test_a_part_of_the_table_keeps_its_rows_whole():
+    part = at_most(HITTERS, 50).data
+    rows = {tuple(row) for row in np.column_stack([HITTERS.data.X, HITTERS.data.y])}
+    assert len(rows & {tuple(row) for row in np.column_stack([part.X, part.y])}) == 50
+
+
+def test_matching_penalties_give_the_degrees_of_freedom():
+    X, y, wanted = DECOY.data.X, scale(DECOY.data.y), freedoms(DECOY)
+    ridge = [np.trace(hat_matrix(DECOY, each)) - 1 for each in matching_penalties(DECOY, "ridge")]
+    np.testing.assert_allclose(ridge, wanted, atol=0.02)
+    lasso = stats.lasso_path(X, y, penalties=matching_penalties(DECOY, "lasso"))
+    np.testing.assert_allclose(np.count_nonzero(lasso.coef[:, 1:], axis=1), wanted, atol=1)
+
+
+@pytest.mark.parametrize("method", ["ridge", "lasso"])
+def test_movement_matches_sklearn_refits(method):
+    X, y, penalty = DECOY.data.X, DECOY.data.y, matching_penalties(DECOY, method)[2]
+    model = make_pipeline(StandardScaler(), in_sklearn(method, penalty, 50))
+    halves = random_halves(100, HALVES, DECOY.rng("halves"))
+    guesses = y.std() * np.array([model.fit(X[h], y[h] / y.std()).predict(X) for h in halves])
+    found = movement(DECOY, method)
+    assert found.predictions[2] == pytest.approx(guesses.var(axis=0, ddof=1).mean() ** 0.5)
+    assert found.held_out[2] == pytest.approx(((guesses - y) ** 2)[~halves].mean())
+
+
+def test_all_methods_meet_at_least_squares():
+    ends = [movement(DECOY, method).predictions[-1] for method in METHODS]
+    np.testing.assert_allclose(ends, ends[-1], rtol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("scene", "answer"), [("ridge", 0), ("tuning", "It falls"), ("stability", "Best subset")]
+)
+def test_scenes_answer_as_their_story_needs(scene, answer):
+    assert visit_to("shrinkage", scene=scene).sheet().content("answer").value == answer
+
+
+def test_the_lasso_scene_keeps_just_the_real_features():
+    sheet = visit_to("shrinkage", scene="lasso").sheet()
+    table, fits = (
+        sheet.sources["table"],
+        penalised(sheet.sources["table"], "lasso", PENALTIES["lasso"]),
+    )
+    np.testing.assert_array_equal(
+        fits.slopes[fits.at(sheet.values["penalty"])] != 0, table.coef != 0
+    )
+
+
+def test_the_tuning_scene_has_a_valley_that_cross_validation_finds():
+    table, steps = (
+        visit_to("shrinkage", scene="tuning").sheet().sources["table"],
+        PENALTIES["lasso"],
+    )
+    fits = penalised(table, "lasso", steps)
+    test = table.test_error(fits.coef)
+    picked = test[fits.at(steps[tuning(table, "lasso", steps).pick])]
+    assert picked < 1.05 * test.min() < min(test[0], test[-1])
