@@ -18,7 +18,7 @@ from outofsample.stats.search_batches import Problems, Search, random_halves
 from .cache import study
 from .shrinkage import ALPHA, at_most, penalised, search_for, units
 
-HALVES, DRAFT_HALVES = 60, 10
+HALVES, DRAFT_HALVES = 60, 6
 MOST_ROWS, MOST_FREEDOM = 2_000, 20
 METHODS = (*ALPHA, "components", "subset")
 _MOST_FEATURES_FOR_BEST = 20
