@@ -175,9 +175,9 @@ def test_a_scikit_learn_regressor_reports_before_every_fit():
 
 
 def test_scenes_show_what_they_narrate():
-    assert visit_to("bootstrap", scene="many").sheet().content("answer").value == pytest.approx(
-        100 * (1 - 0.8**5), abs=200 * margin_of_share(5, 500)
-    )
+    answer = visit_to("bootstrap", scene="many").sheet().content("answer")
+    assert answer.value == pytest.approx(100 * (1 - 0.8**5))
+    assert visit_to("bootstrap", scene="limit").sheet().content("figure-0-1").marks[0].y[1] > 1 / 3
     cheddar = list(on_screen(visit_to("bootstrap", scene="cheddar")).values())[:5]
     assert round(cheddar[0], 2) == 88.97
     assert cheddar == sorted(cheddar)
@@ -186,3 +186,24 @@ def test_scenes_show_what_they_narrate():
     assert visit.sheet().content("answer").value == "Far too low"
     assert found["Training"] == 0
     assert found[".632+"] == pytest.approx(found["True test error"], rel=0.1)
+
+
+def test_the_title_says_when_the_rows_cannot_determine_the_degree():
+    figure = visit_to("bootstrap", "estimates", n=5, degree=9).sheet().content("figure-0-0")
+    assert figure.title == "Degree 9 polynomial (5 dependent terms dropped)"
+
+
+@pytest.mark.parametrize("view", ["estimates", "coefficients"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"table_n": 8, "table_p": 20},
+        {"table": "noise", "table_sigma": 0},
+        {"table": "cars", "resamples": 2},
+    ],
+)
+def test_table_models_give_figures_or_plain_reasons(view, settings):
+    for model in ("all", "subset"):
+        visit = visit_to("bootstrap", view, experiment=Experiment(**settings), model=model)
+        reasons = check_screen(visit)
+        assert view == "coefficients" or reasons == []

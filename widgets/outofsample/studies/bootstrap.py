@@ -10,9 +10,10 @@ from outofsample.data.sources import CurveSource, TableSource
 from outofsample.stats.arrays import Floats
 from outofsample.stats.bootstrap import RunningBootstrap, running_bootstrap
 from outofsample.stats.crossval import cross_validate
-from outofsample.stats.linear import LinearFit
+from outofsample.stats.linear import LeastSquares, LinearFit
 from outofsample.stats.neighbour import NearestNeighbour
 from outofsample.stats.point632 import point632_rules
+from outofsample.stats.polynomial import Polynomial
 from outofsample.stats.refits import predictions_of
 from outofsample.stats.result import Predictor
 
@@ -44,6 +45,14 @@ def leave_one_out(model: Model) -> float | None:
     if isinstance(model.method, OwnLearner) and n > MOST_OWN_FOLDS:
         return None
     return cross_validate(model.learner(fits=n), model.X, model.y, folds=np.arange(n)).mse
+
+
+@study
+def dropped_terms(model: Model) -> int:
+    """How many terms the rank rule leaves out of the fit to all rows."""
+    if not isinstance(model.method, LeastSquares | Polynomial):
+        return 0
+    return int(np.count_nonzero(~model.method.fit(model.X, model.y).kept))
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ LESSON = Lesson(
             "The limit",
             "limit",
             {"rows": 1000},
-            "However large the data, a resample misses more than a third of it on average.",
+            "Even with a thousand rows, a resample misses more than a third of them on average.",
         ),
         Scene(
             "cheddar",

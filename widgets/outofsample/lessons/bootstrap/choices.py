@@ -11,6 +11,7 @@ from outofsample.live.words import count, listing
 from outofsample.stats.linear import LeastSquares
 from outofsample.stats.neighbour import NearestNeighbour
 from outofsample.stats.polynomial import Polynomial
+from outofsample.studies.bootstrap import dropped_terms
 from outofsample.studies.own_learner import OwnLearner
 from outofsample.studies.resampled import Model
 from outofsample.studies.running import within_reach
@@ -121,6 +122,11 @@ def of_chosen_model(show: Callable[[Run], Shown]) -> Callable[..., Shown]:
 
 
 def title(model: Model) -> str:
+    dropped = dropped_terms(model)
+    return _name(model) + f" ({count(dropped, 'dependent term')} dropped)" * bool(dropped)
+
+
+def _name(model: Model) -> str:
     if isinstance(model.method, OwnLearner):
         return model.method.label
     if isinstance(model.method, Polynomial):

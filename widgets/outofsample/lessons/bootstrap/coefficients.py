@@ -7,7 +7,7 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import Mark, boxes, line, text, vline
+from outofsample.live.marks import Mark, boxes, dots, line, text, vline
 from outofsample.live.words import count, number, percent, power_of_ten, strong, tex
 from outofsample.stats.arrays import Floats, Undefined
 from outofsample.studies.bayes import normal_density
@@ -16,6 +16,7 @@ from outofsample.studies.coefficient_spread import EDGES, formula_errors, spread
 from .choices import AFFORDABLE_RESAMPLES, FEATURES, LINEAR_MODEL, Run, of_chosen_model, title
 
 _MOST_HISTOGRAMS, _MOST_NAMED = 6, 21
+_RATIO = Axis("Bootstrap / formula standard error", 0, 2.1)
 _Z = np.linspace(-4, 4, 49)
 
 
@@ -73,9 +74,10 @@ def side_by_side(run: Run) -> Figure:
         f"{name} = {number(coef)}; standard errors {pair}"
         for name, coef, pair in zip(names, usual.coef, pairs, strict=True)
     ]
-    half = min(0.07 * len(names), 0.42)
+    half, far = min(0.07 * len(names), 0.42), ratios > _RATIO.high
     marks = [
         boxes(0, ratios, row - half, row + half, looks.INCLUSION, "Ratio", alpha=0.55, tips=tips),
+        dots(ratios[far], row[far], looks.INCLUSION),
         vline(1, looks.THEORY, "Equal", width=2.5),
     ]
     y = Axis("Term", len(names) - 0.4, -0.6, "whole")
@@ -83,7 +85,7 @@ def side_by_side(run: Run) -> Figure:
         size = 1.1 if len(names) <= _MOST_HISTOGRAMS else 0.85
         marks.append(text(0.04, row, pairs, looks.DATA, align="left", size=size))
         y = Axis.named(names, downward=True)
-    return Figure(title(run.model), Axis("Bootstrap / formula standard error", 0, 2.1), y, marks)
+    return Figure(title(run.model), _RATIO, y, marks)
 
 
 def sentence(run: Run) -> str:

@@ -14,7 +14,7 @@ from outofsample.studies.inclusion import one_resample, refit
 
 from ..drawings import curves
 
-_MOST_STACKS, _MOST_NUMBERED, _MOST_DOTS = 100, 30, 400
+_MOST_STACKS, _MOST_NUMBERED, _MOST_DOTS = 50, 30, 400
 
 
 def _draws(curve: CurveSource) -> tuple[int, ...]:

@@ -69,8 +69,8 @@ def share_held(curve: CurveSource, resamples: int, resamples_steps: Steps) -> Fi
 def sentence(curve: CurveSource, resamples: int, resamples_steps: Steps) -> str:
     share = _shares(curve, resamples, resamples_steps)[-1]
     return (
-        f"Over {count(resamples, 'resample')}, each holds on average {strong(percent(share, 1))} "
-        f"of the {curve.n:,} rows; theory says "
+        f"Averaged over {count(resamples, 'resample')}, {strong(percent(share, 1))} "
+        f"of the {curve.n:,} rows get in; theory says "
         f"{strong(percent(float(inclusion_probability(curve.n)), 1))}. The rows that a resample "
         "leaves out are a free test set for its fit."
     )
@@ -82,11 +82,12 @@ def formula(curve: CurveSource) -> Formula:
 
 def mean_share(curve: CurveSource, resamples: int, resamples_steps: Steps) -> Answer:
     chance = float(inclusion_probability(curve.n))
+    share = _shares(curve, resamples, resamples_steps)[-1]
     return Answer(
-        100 * _shares(curve, resamples, resamples_steps)[-1],
+        100 * chance,
         f"To be left out, a row must dodge all {curve.n:,} draws, which has chance "
-        f"{percent(1 - chance, 1)}. So in the long run a resample holds "
-        f"{strong(percent(chance, 1))}.",
+        f"{percent(1 - chance, 1)}. Here {count(resamples, 'resample')} held "
+        f"{strong(percent(share, 1))} on average.",
     )
 
 

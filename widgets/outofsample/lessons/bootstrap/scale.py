@@ -5,7 +5,7 @@ import numpy as np
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
-from outofsample.live.marks import Mark, dots, hline, line, segments, text, vline
+from outofsample.live.marks import Mark, dots, hline, line, segments, text
 from outofsample.live.words import number, tex
 from outofsample.stats.point632 import BootstrapError
 from outofsample.studies.bootstrap import bootstrap, leave_one_out, truth, weight_of_left_out
@@ -60,11 +60,13 @@ def on_one_axis(run: Run) -> Figure:
             text(0.01 * x.high, i - 0.36, [f"{name}:  {shown}"], look, align="left", size=1.1),
         ]
     if known:
+        row = np.arange(-1, len(rows))
         margin = f" ± {number(known.margin, 1)}" * bool(known.margin)
         words = f"True test error {number(known.error, digits(known.error))}{margin}"
         marks += [
-            vline(known.error, looks.TRUTH, width=2),
-            dots(known.error, -0.85, looks.TRUTH, "True test error", label=words, size=13),
+            # In pieces, so as not to strike through the names.
+            segments(known.error, row - 0.18, known.error, row + 0.42, looks.TRUTH.solid, width=2),
+            dots(known.error, -0.9, looks.TRUTH, "True test error", label=words, size=13),
         ]
     y = Axis("", len(rows) - 0.6, -1.15 if known else -0.75, ticks=())
     return Figure(title(run.model), x, y, marks)
@@ -89,6 +91,8 @@ def settling(run: Run) -> Figure:
 def weight(run: Run) -> Figure:
     now, every = found(run), np.linspace(1e-3, 1, 41)
     words = f"Overfit R = {now.relative_overfit:.2f} gives E₁ the weight w = {now.weight:.3f}"
+    if now.relative_overfit and now.leave_one_out > now.no_information:
+        words = "Overfit R = 1, so E₁ gets weight w = 1, up to its cap γ"
     marks = [
         hline(0.632, looks.POINT632, ".632", width=2.5),
         line(every, weight_of_left_out(every), looks.POINT632_PLUS, ".632+", at=0.7),

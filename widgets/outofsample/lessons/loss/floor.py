@@ -1,7 +1,5 @@
 """What the views share: expected loss by guess, and how far a guess stands above the floor."""
 
-import numpy as np
-
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure
@@ -49,12 +47,6 @@ def expected_loss(risk: Risk, guess: float, x: Axis, y: Axis, *marks: Mark) -> F
 
 def best_guess(risk: Risk, words: str) -> Mark:
     return dots(risk.best, risk.floor, BEST, "Best guess", label=f"Best: {words}", size=16)
-
-
-def loss_axis(risk: Risk) -> Axis:
-    """Stops short of a steep wall, which would flatten the floor."""
-    top = min(np.max(risk.curve), 6 * risk.floor or np.inf)
-    return Axis.around("Expected loss", 0, top, pad=0.12)
 
 
 def verdict(risk: Risk, guess: float) -> str:

@@ -24,7 +24,7 @@ _TOPS = {"deviance": 6.0, "exponential": 4.0}  # these two are unbounded
 _TEX = {  # the loss if it rains, and if it stays dry
     "squared": ("(1 - c)^2", "c^2"),
     "absolute": ("(1 - c)", "c"),
-    "deviance": (r"(-2\log c)", r"(-2\log(1 - c))"),
+    "deviance": (r"(-2\log(c))", r"(-2\log(1 - c))"),
     "zero-one": (r"\mathbf{1}(c \le 0.5)", r"\mathbf{1}(c > 0.5)"),
     "exponential": ("e^{-f}", "e^{f}"),
 }

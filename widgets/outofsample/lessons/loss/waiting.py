@@ -69,7 +69,10 @@ def expected(waits: str, loss: str, guess: float) -> Figure:
     risk = waiting_risk(waits, loss)
     best = floor.best_guess(risk, f"the {floor.BEST_GUESS[loss]}, {short(risk.best)}")
     across = Axis("Guess c, in minutes", _MINUTES.low, _MINUTES.high, "whole")
-    return floor.expected_loss(risk, guess, across, floor.loss_axis(risk), best)
+    # Stop short of a steep wall, which would flatten the floor. 0–1 loss stays near 1.
+    ends = (0.6, 1) if loss == "zero-one" else (0, min(risk.curve.max(), 6 * risk.floor))
+    up = Axis.around("Expected loss", ends, pad=0.12)
+    return floor.expected_loss(risk, guess, across, up, best)
 
 
 def sentence(waits: str, loss: str, guess: float) -> str:
