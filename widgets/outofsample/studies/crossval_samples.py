@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from outofsample.data.sources import CurveSource
-from outofsample.stats.arrays import Floats, Undefined
+from outofsample.stats.arrays import Bools, Floats, Undefined
 from outofsample.stats.criteria import pick
 from outofsample.stats.downdates import Deck
 from outofsample.stats.folds import fold_means
@@ -42,6 +42,11 @@ class Estimates:
     independent: Floats  # what it would be if the folds' errors were uncorrelated,
     correlation: Floats  # and the correlation between folds that explains the difference
     fell_back: Floats  # the share of samples in which a fold could not determine the degree
+
+    @property
+    def wild(self) -> Bools:
+        """Where a few extrapolating fits leave the mean score uncertain by a fifth or more."""
+        return self.mean.margin > 0.2 * self.mean.mean
 
 
 @study

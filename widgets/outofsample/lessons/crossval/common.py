@@ -1,7 +1,7 @@
 """What several views of this lesson share."""
 
 from outofsample.data.sources import CurveSource
-from outofsample.live.axes import Axis
+from outofsample.live.axes import Axis, Scale
 from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, hline
 from outofsample.live.words import count, percent, strong
@@ -44,10 +44,17 @@ def short_of_rows(curve: CurveSource, folds: int, degree: int) -> str:
     return f" In {count(fell_back, 'fold')}, too few inputs forced a lower degree."
 
 
+def scale_for(runs: Estimates) -> Scale:
+    """Logarithmic where even leave-one-out is wild."""
+    return "log" if runs.wild[-1] else "linear"
+
+
 def caveat(runs: Estimates, at: int) -> str:
     """A sentence where the simulated means should not be taken at face value, else nothing."""
     if runs.fell_back[at]:
         return f" In {percent(runs.fell_back[at])} of samples, too few rows forced a lower degree."
-    if runs.mean.margin[at] > 0.2 * runs.mean.mean[at]:
-        return " A few fits extrapolate wildly and swamp the averages: try more rows or folds."
+    if runs.wild[at]:
+        return (
+            " A few fits extrapolate wildly and swamp the means: try more rows or a lower degree."
+        )
     return ""

@@ -63,7 +63,7 @@ def fold_errors(
     marks = [
         bars(turns, errors, looks.HELD_OUT, "Fold error", alpha=alpha, picks=(FOLD.name, turns)),
         dots(over + 1, errors[over], looks.DATA),
-        hline(mean, looks.DATA, f"Cross-validation {number(mean)}", width=2.2),
+        hline(mean, looks.DATA, f"Cross-validation {number(mean)}", at=0.8, width=2.2),
         own_line(curve, folds, learner),
     ]
     title = "Each fold’s error" if len(turns) == folds else f"The first {len(turns)} folds’ errors"
@@ -77,9 +77,10 @@ def sentence(
     held_out = len(fold_fits(curve, degree, folds, fold - 1).rows)
     return (
         f"Fitted to {count(curve.n - held_out, 'row')}, degree {degree} scores "
-        f"{strong(result.fold_errors[degree, fold - 1])} on the {held_out:,} in fold {fold}. All "
-        f"{folds:,} folds together give {strong(result.mse[degree])}, against a training error of "
-        f"{number(fits(curve).training[degree])}.{own_note(curve, folds, learner)}"
+        f"{strong(result.fold_errors[degree, fold - 1])} on the {count(held_out, 'row')} of "
+        f"fold {fold}. All {folds:,} folds together give {strong(result.mse[degree])}, against a "
+        f"training error of {number(fits(curve).training[degree])}."
+        f"{own_note(curve, folds, learner)}"
         f"{short_of_rows(curve, folds, degree) or curves.fallback_note(curve, degree)}"
     )
 

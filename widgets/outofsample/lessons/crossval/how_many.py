@@ -13,7 +13,7 @@ from outofsample.live.shared import FOLDS
 from outofsample.live.words import number, strong, tex
 from outofsample.studies.crossval_samples import estimates
 
-from .common import Steps, caveat
+from .common import Steps, caveat, scale_for
 
 LINKED = Look("orange", marker="diamond")
 
@@ -36,7 +36,8 @@ def bias(curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft:
         dots(folds, mean.mean[steps.index(folds)], look, size=15),
     ]
     top = min(runs.high.max(), 3 * runs.high[-1])
-    y = Axis.around("Mean squared error", 0, top, runs.expected.mean)
+    span = 0, runs.low[-1], top, runs.expected.mean, 1.5 * mean.mean[-1]
+    y = Axis.around("Mean squared error", np.array(span), scale=scale_for(runs))
     return Figure(f"Bias: the score in {len(runs.test):,} samples", _folds_axis(curve), y, marks)
 
 
@@ -48,7 +49,8 @@ def spread(curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draf
         line(steps, runs.spread, looks.CROSS_VALIDATION, "Actual", markers=True, at=0.5),
         dots(folds, runs.spread[steps.index(folds)], looks.CROSS_VALIDATION, size=15),
     ]
-    y = Axis.around("", 0, np.minimum(runs.spread, 3.5 * runs.spread[-1]), pad=0.15)
+    capped = np.minimum(runs.spread, (1e3 if runs.wild[-1] else 3.5) * runs.spread[-1])
+    y = Axis.around("", 0, capped, scale=scale_for(runs), pad=0.15)
     return Figure("Spread: the score’s standard deviation", _folds_axis(curve), y, marks)
 
 

@@ -54,7 +54,7 @@ def sentence(curve: CurveSource, degree: int) -> str:
     total, stuck = strong(found.mse[degree], 4), found.refitted[degree]
     if stuck:
         return (
-            f"Leave-one-out error is {total}. At degree {degree} the fit must pass through "
+            f"Leave-one-out error is {total}. At degree {degree} the fit clings to "
             f"{count(stuck, 'row')}: the leverage there is 1, or too near it to divide by "
             f"1 − leverage, so a refit takes over.{curves.fallback_note(curve, degree)}"
         )

@@ -12,7 +12,7 @@ from outofsample.live.shared import FOLDS
 from outofsample.live.words import number, short, strong, tex
 from outofsample.studies.crossval_samples import GROUPS, estimates, tracking
 
-from .common import Steps, caveat
+from .common import Steps, caveat, scale_for
 
 _DRAWN = 400
 _FIFTHS = Axis.named(["Best", "2nd", "3rd", "4th", "Worst"], "Fifths of the samples, by test error")
@@ -21,10 +21,11 @@ _FIFTHS = Axis.named(["Best", "2nd", "3rd", "4th", "Worst"], "Fifths of the samp
 def scatter(curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool) -> Figure:
     runs, look = estimates(curve, degree, folds_steps, draft), looks.CROSS_VALIDATION
     test, scores = runs.test[:_DRAWN], runs.scores[folds_steps.index(folds), :_DRAWN]
-    x = Axis.around("Test error of the sample’s own fit", np.quantile(test, [0, 0.99]))
-    y = Axis.around("Its score", np.quantile(runs.scores[-1], [0.002, 0.99]), x.ends)
+    span, scale = np.quantile(test, [0, 0.99]), scale_for(runs)
+    x = Axis.around("Test error of the sample’s own fit", span, scale=scale)
+    y = Axis.around("Its score", np.quantile(runs.scores[-1], [0.002, 0.99]), span, scale=scale)
     marks = [
-        line(x.ends, x.ends, looks.TEST, "Score = test error", at=0.9),
+        line([x.low, x.high], [x.low, x.high], looks.TEST, "Score = test error", at=0.9),
         hline(float(runs.expected.mean), looks.EXPECTED, "Mean test error", width=2.5),
         dots(test, scores, look, "Sample", label=False, size=6.5, alpha=0.45, numbered=False),
     ]
@@ -42,7 +43,10 @@ def by_group(
         line(groups, scores.mean[at], look, f"{folds:,}-fold score", markers=True, at=0.1),
     ]
     highest = np.minimum(scores.high, 1.5 * scores.high[-1].max())
-    y = Axis.around("Mean in the group", found.group_test, highest, scores.mean[-1], pad=0.1)
+    scale = scale_for(estimates(curve, degree, folds_steps, draft))
+    y = Axis.around(
+        "Mean in the group", found.group_test, highest, scores.low[-1], scale=scale, pad=0.1
+    )
     return Figure("Do worse fits get worse scores?", _FIFTHS, y, marks)
 
 
@@ -61,7 +65,9 @@ def _correlation(curve: CurveSource, degree: int, folds: int, steps: Steps, draf
 def sentence(curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool) -> str:
     asked = curve, degree, folds, folds_steps, draft
     found, margin = _correlation(*asked), tracking(curve, degree, folds_steps, draft).margin
-    verdict = ": the score says next to nothing about this fit" * (abs(found) < max(margin, 0.1))
+    wild = estimates(curve, degree, folds_steps, draft).wild[folds_steps.index(folds)]
+    unrelated = abs(found) < max(margin, 0.1) and not wild
+    verdict = ": the score says next to nothing about this fit" * unrelated
     return (
         f"At degree {degree}, a sample’s score and its own test error correlate at "
         f"{strong(short(found))} ± {number(margin, 1)}{verdict}.{_means(*asked)}"
