@@ -20,6 +20,7 @@ _TICKS = tuple((value, str(value)) for value in range(SIDE + 1))
 _RING = Look(looks.HELD_OUT.color)
 _ASIDE = (-1, 1)  # the two residuals stand side by side
 _PITCH = SIDE + 0.7  # from one panel to the next
+_HEADROOM = 2.2  # for a panel's name
 
 
 def fit_line(ends: Floats, model: int) -> Mark:
@@ -53,13 +54,13 @@ def panels(title: str, solution: Solution, current: int, shown: Bools, columns: 
     """A small panel for each point. They share one figure, since their number varies."""
     turns = np.arange(len(solution.x))
     row, column = np.divmod(turns, columns)
-    left, bottom = column * _PITCH, -row * _PITCH
+    left, bottom = column * _PITCH, -row * (_PITCH + _HEADROOM)
     tips, picks = [f"Without {LETTERS[i]}" for i in turns], (LEFT_OUT.name, (turns + 1).tolist())
-    right, top = left + SIDE, bottom + SIDE
+    right, top = left + SIDE, bottom + SIDE + _HEADROOM
     marks = [
         boxes(left[current], right[current], bottom[current], top[current], _RING, hollow=True),
         boxes(left, right, bottom, top, looks.MUTED, "Panel", alpha=0.09, tips=tips, picks=picks),
-        text(left + 0.4, bottom + 0.9, tips, looks.DATA, align="left", size=0.9),
+        text(left + 0.4, top - _HEADROOM / 2, tips, looks.DATA, align="left", size=0.9),
     ]
     for i in range(len(turns)):
         x, y = left[i] + solution.x, bottom[i] + solution.y
@@ -72,7 +73,7 @@ def panels(title: str, solution: Solution, current: int, shown: Bools, columns: 
             ]
         marks += [dots(x, y, looks.DATA, size=7), dots(x[i], y[i], _RING, size=15, hollow=True)]
     across_all = Axis("", -0.2, right.max() + 0.2, ticks=())
-    return Figure(title, across_all, Axis("", bottom.min() - 0.2, SIDE + 0.2, ticks=()), marks)
+    return Figure(title, across_all, Axis("", bottom.min() - 0.2, top[0] + 0.2, ticks=()), marks)
 
 
 def _within(ends: Floats) -> tuple[Floats, Floats]:
