@@ -3,10 +3,14 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
+
+import numpy as np
 
 FLAGS = [
     "--disable-gpu",
@@ -20,11 +24,24 @@ FLAGS = [
 # Bokeh's own copy of what is drawn in a slot, by layer.
 DRAWN = """el => Object.fromEntries(Object.entries(el.canvas.sources).map(([kind, source]) =>
     [kind, Object.fromEntries(Object.entries(source.data).map(([k, v]) => [k, Array.from(v)]))]))"""
+# Whatever is wrong with the slots on screen.
+FAULTS = """el => [...el.querySelectorAll("[data-slot]")].flatMap((slot) => {
+    const name = slot.dataset.slot, frame = slot.frame;
+    if (!frame || frame.failed) return [`${name}: ${frame?.html ?? "no frame"}`];
+    const words = slot.textContent;
+    if (/\\b(NaN|nan|undefined)\\b/.test(words)) return [`${name}: ${words}`];
+    if (!frame.marks) return words.trim() ? [] : [`${name}: no words`];
+    const sources = Object.values(slot.canvas.sources);
+    const rows = sources.reduce((total, source) => total + source.get_length(), 0);
+    const {width, height} = slot.canvas.view.frame.bbox;
+    const numbers = frame.marks.flatMap((mark) => [mark.x, mark.y].flat(2));
+    const good = slot.canvas.drawn === frame && rows && width > 60 && height > 12;
+    return good && numbers.every(Number.isFinite) ? [] : [`${name}: blank or broken`];
+})"""
 PAINTED = """async el => {
     const canvases = el.player.stage.canvases;
     await Promise.all(canvases.map((canvas) => canvas.ready));
-    await Promise.all(canvases.map((canvas) => canvas.view.ready));
-    await new Promise(requestAnimationFrame);
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
 }"""
 
 
@@ -84,7 +101,7 @@ class Visitor:
     def settle(self):
         """Waits until every frame has arrived and is painted."""
         player = self.page.locator(".player[data-state=complete]").first
-        player.wait_for(timeout=15_000)
+        player.wait_for(timeout=60_000)
         player.evaluate(PAINTED)
         return self
 
@@ -110,3 +127,39 @@ class Visitor:
 
     def drawn(self, slot):
         return self.slot(slot).evaluate(DRAWN)
+
+    def has_series(self, slot, y):
+        """Whether a drawn line has these heights, to within what a screen could show."""
+        lines = self.drawn(slot)["line"]["ys"]
+        return any(len(each) == len(y) and np.allclose(each, y, atol=1e-4) for each in lines)
+
+    def faults(self):
+        return self.page.locator(".player").evaluate(FAULTS)
+
+    def download(self, button):
+        with self.page.expect_download(timeout=60_000) as event:
+            button.click()
+        return event.value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, seconds=90):
+    for _ in range(10 * seconds):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+    raise TimeoutError(f"nothing listens on port {port}")
+
+
+@contextmanager
+def panel_serving(app):
+    """`panel serve` as the README gives it. Yields the address of the server."""
+    port = free_port()
+    options = f"--address 127.0.0.1 --port {port}".split()
+    with running(sys.executable, "-m", "panel", "serve", str(app), *options):
+        wait_for_port(port)
+        yield f"http://localhost:{port}"

@@ -60,12 +60,11 @@ class Canvas {
       if (!given || !this.changed(`axis${i}`, [given, id, size])) return;
       range.setv({start: given.ends[0], end: given.ends[1]});
       axis.ticker.ticks = given.ticks.map(([at]) => at);
+      axis.formatter.args = {labels: Object.fromEntries(given.ticks)};
+      axis.axis_label.text = given.label;
       const longest = Math.max(0, ...given.ticks.map(([, words]) => words.length));
       const crowded = i === 0 && given.named && 0.55 * size * longest * given.ticks.length > this.el.clientWidth - 4 * size;
       axis.setv({
-        // As objects, so that Bokeh takes no name for TeX.
-        axis_label: given.label ? plainText(given.label) : null,
-        major_label_overrides: new Map(given.ticks.map(([at, words]) => [at, plainText(words)])),
         major_label_orientation: crowded ? (given.ticks.length > 8 ? Math.PI / 2 : 0.6) : "horizontal",
         major_label_text_font_size: `${size}px`, major_label_text_color: letter(given.named ? "ink" : "grey"),
         axis_label_text_font_size: `${fontSize}px`, axis_label_text_color: letter("grey"),
@@ -93,10 +92,18 @@ class Canvas {
   }
 
   async image(type) {
+    const {letter, fontSize} = this.pen;
+    const {title} = this.view.model;
+    const retitle = (visible) => {
+      title.text.text = this.figure.title;
+      title.setv({visible, text_color: letter("ink"), text_font_size: `${fontSize}px`});
+      this.applied.shape = null;
+      this.draw();
+    };
+    retitle(true);
     const layer = this.view.export(type);
+    retitle(false);
     if (type === "png") return layer.to_blob();
     return new Blob([layer.ctx.get_serialized_svg(true)], {type: "image/svg+xml"});
   }
 }
-
-const plainText = (text) => new (Bokeh.require("models/text/plain_text").PlainText)({text});

@@ -6,7 +6,7 @@ const REACH = 22;
 function nearest(canvas, event, test) {
   const figure = canvas.drawn;
   if (!figure) return null;
-  const pen = canvas.geometry();
+  const {pen} = canvas;
   const [px, py] = pointerIn(canvas, event);
   let best = null;
   const offer = (mark, index, x, y, distance) => {
@@ -31,9 +31,8 @@ function nearest(canvas, event, test) {
   return best;
 }
 
-// Measured afresh, since Bokeh may have laid the plot out again after it was drawn.
-function pointerIn(canvas, {clientX, clientY}) {
-  const [box, pen] = [canvas.el.getBoundingClientRect(), canvas.geometry()];
+function pointerIn({el, pen}, {clientX, clientY}) {
+  const box = el.getBoundingClientRect();
   return [clientX - box.left - pen.left, clientY - box.top - pen.top];
 }
 
@@ -54,7 +53,7 @@ function watchPointer(canvas, player) {
 
   function drag(event) {
     // The point moves as far as the pointer has, so it does not jump when grabbed off centre.
-    const pen = canvas.geometry();
+    const {pen} = canvas;
     const px = pen.toX(dragged.x) + event.clientX - dragged.clientX;
     const py = pen.toY(dragged.y) + event.clientY - dragged.clientY;
     const {x, y} = pen.inward(pen.fromX(px), pen.fromY(py), 8);

@@ -11,6 +11,7 @@ from outofsample.data.table import Column, Table, unused_name
 from outofsample.data.wording import counted, listed, named, quoted, rows_named
 from outofsample.stats.arrays import RANK_TOLERANCE, Bools, Floats, Undefined
 
+_LEGIBLE_SPREAD = 1e-6  # below its square, pages cannot tell an error from rounding
 _ENOUGH_FOR_A_CURVE = 16  # different inputs; they determine the highest degree in the lessons
 
 
@@ -45,6 +46,11 @@ def to_dataset(
 
     complete = _complete_rows(table, [target, *used], notes)
     y = _response_values(table, target, complete, log)
+    if y.std() < _LEGIBLE_SPREAD:
+        notes.append(
+            f"{quoted(response)} varies so little that squared errors may show as 0. "
+            "Give it in smaller units."
+        )
     taken = {*table.names, f"log {response}"}
     expanded = _expanded(used, complete, taken, notes)
     kept = _independent(expanded, notes)

@@ -81,7 +81,7 @@ class Axis:
 
 @lru_cache(maxsize=1024)
 def _ticks(low: float, high: float, scale: Scale) -> Ticks:
-    if scale == "log" and high / low > 4:
+    if scale == "log" and high / low > 6:
         values = _log_ticks(low, high)
     else:
         values = _even_ticks(low, high, whole=scale == "whole")

@@ -11,17 +11,20 @@ from bokeh.core.property.vectorization import field, value
 from bokeh.embed import json_item
 from bokeh.models import (
     ColumnDataSource,
+    CustomJSTickFormatter,
     FixedTicker,
     Grid,
     LinearAxis,
     MultiLine,
     NoOverlap,
     Patches,
+    PlainText,
     Plot,
     Quad,
     Range1d,
     Scatter,
     Text,
+    Title,
 )
 
 FONT = "Inter Lessons, system-ui, sans-serif"
@@ -50,7 +53,9 @@ def canvas_json() -> dict[str, Any]:
         extra_y_ranges={"right": Range1d(start=0, end=1)},
         sizing_mode="stretch_both",
         toolbar_location=None,
-        title=None,
+        title=Title(
+            text=PlainText(text=""), text_font=FONT, visible=False
+        ),  # the page has a caption; a saved picture has this
         outline_line_color=None,
         min_border=2,
         min_border_top=8,
@@ -72,6 +77,8 @@ def canvas_json() -> dict[str, Any]:
 def _axis() -> LinearAxis:
     return LinearAxis(
         ticker=FixedTicker(ticks=[]),  # type: ignore[arg-type]
+        formatter=CustomJSTickFormatter(args={"labels": {}}, code="return labels[tick] ?? ''"),  # type: ignore[arg-type]
+        axis_label=PlainText(text=""),  # so that Bokeh takes no column's name for TeX
         major_label_policy=NoOverlap(min_distance=0),
         major_label_text_font=FONT,
         major_tick_in=0,

@@ -62,9 +62,9 @@ POINT632 = Look("sky", DASHED, "square")
 POINT632_PLUS = Look("red", DASH_DOT, "triangle")
 OUT_OF_BAG = Look("orange", marker="inverted_triangle")
 
-CP = Look("blue", marker="square")
+CP = Look("purple", marker="square")
 AIC = Look("sky", DASHED)
-AICC = Look("purple", DOTTED, "hex")
+AICC = Look("blue", DOTTED, "hex")
 BIC = Look("red", DASH_DOT, "diamond")
 ADJUSTED_R2 = Look("orange", marker="inverted_triangle")
 

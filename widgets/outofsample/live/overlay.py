@@ -46,7 +46,10 @@ def _element(mark: Mark, figure: Figure) -> Any:
     elif mark.kind == "line":
         paths = list(zip(*np.broadcast_arrays(np.atleast_2d(x), np.atleast_2d(y)), strict=True))
         element = hv.Curve(paths[0]) if len(paths) == 1 else hv.Path(paths)
-        options |= {"line_width": style["width"], "line_dash": list(mark.look.dash)}
+        options |= {
+            "line_width": style["width"],
+            "line_dash": " ".join(map(str, mark.look.dash)) or "solid",
+        }
     elif mark.kind == "dot":
         element = hv.Scatter((x, y))
         options |= {"size": style["size"], "marker": mark.look.marker}

@@ -40,6 +40,10 @@ TABLE_P = Slider("table_p", "Features p", (4, 6, 8, 10, 12, 14, 16, 20, 25, 30, 
 TABLE_SIGMA = Slider("table_sigma", "Table noise", _NOISE, whole=False)
 SEED = Number("seed", "Seed")
 
+# What each source needs when it is simulated.
+SIMULATION = {"curve": ("n", "sigma"), "table": ("table_n", "table_p", "table_sigma")}
+SOURCE_SETTINGS = {*SIMULATION, *SIMULATION["curve"], *SIMULATION["table"], "seed"}
+
 SHARED: dict[str, Control] = {
     control.name: control
     for control in (

@@ -1,5 +1,6 @@
 """Everything but figures, as HTML. Mathematics becomes MathML, which needs no script."""
 
+import re
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
@@ -12,6 +13,9 @@ from outofsample.folders import ASSETS
 
 from .content import Answer, Cell, Entry, Formula, Table
 from .words import as_html, number, short
+
+# The converter writes these as variables, which run into their neighbours.
+_FUNCTION = re.compile("<mi>(log|exp|sin)</mi>")
 
 
 def typeset(content: Table | Formula | Answer | str) -> str:
@@ -36,7 +40,8 @@ def explanation(lesson: str) -> str:
 
 @lru_cache(maxsize=512)
 def _mathml(source: str, block: bool) -> str:
-    return convert(source, display="block" if block else "inline")
+    mathml = convert(source, display="block" if block else "inline")
+    return _FUNCTION.sub(r'<mo lspace="0.15em" rspace="0.15em">\1</mo>', mathml)
 
 
 def _shown(value: str | float) -> str:
@@ -59,13 +64,13 @@ def _table(table: Table) -> str:
 def _cell(cell: str | float | Cell | Entry) -> str:
     if isinstance(cell, Entry):
         verdict = {None: "", True: "✓", False: "✗"}[cell.right]
-        name = f"{cell.setting}-{cell.index}"
+        name, wrong = f"{cell.setting}-{cell.index}", str(cell.right is False).lower()
         return (
             f'<input type="number" step="any" id="{name}" data-setting="{cell.setting}" '
             f'data-index="{cell.index}" aria-label="{escape(cell.label)}" '
             f'value="{"" if cell.value is None else f"{cell.value:.10g}"}" '
-            f'aria-invalid="{str(cell.right is False).lower()}" aria-describedby="{name}-verdict">'
-            f'<span class="verdict" id="{name}-verdict" data-right="{cell.right}">{verdict}</span>'
+            f'aria-invalid="{wrong}" aria-describedby="{name}-verdict">'
+            f'<span class="verdict" id="{name}-verdict">{verdict}</span>'
         )
     if isinstance(cell, Cell):
         shown = as_html(cell.shown or _shown(cell.value))

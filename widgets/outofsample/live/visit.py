@@ -9,7 +9,7 @@ from outofsample.experiment import DEFAULTS, SETTINGS, Experiment
 from .controls import Choice, Control, Slider, as_text, describe
 from .frames import needs
 from .lesson import Lesson, Scene, find
-from .shared import SHARED
+from .shared import SHARED, SOURCE_SETTINGS
 from .sheet import Sheet
 
 
@@ -47,10 +47,7 @@ class Visit:
     def change(self, raw: Mapping[str, Any]) -> list[str]:
         """Apply the good values; for each bad one, leave the setting and say why."""
         problems = []
-        # Sources first, since they decide what the other controls offer.
-        order = ("curve", "table", "n", "table_n", "table_p")
-        rank = {name: i for i, name in enumerate((*order, *self.controls)[::-1])}
-        for name in sorted(raw, key=lambda name: -rank.get(name, -1)):
+        for name in sorted(raw, key=self._precedence):
             try:
                 self._assign({name: self._checked(name, raw[name])})
             except ValueError as error:
@@ -103,6 +100,12 @@ class Visit:
                 is_slider = isinstance(control, Slider)
                 offers[name] = self._steps(name, offer, values[name]) if is_slider else offer
         return Sheet(self.lesson, self.view, self.scene, values, offers, sources)
+
+    def _precedence(self, name: str) -> tuple[bool, bool, int]:
+        """A setting that can decide what another offers comes before it."""
+        control = self.controls.get(name)
+        place = list(self.controls).index(name) if control else 0
+        return name not in SOURCE_SETTINGS, isinstance(control, Slider), place
 
     def _stored(self) -> dict[str, Any]:
         return self.own_defaults() | self._own[self.lesson.name] | self.experiment.settings()

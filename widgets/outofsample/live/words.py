@@ -75,3 +75,10 @@ def as_html(text: str) -> str:
 
 def as_plain(text: str) -> str:
     return _STRONG.sub(r"\1", text)
+
+
+def small_percent(share: float) -> str:
+    """A percentage with enough decimals that a miss never reads as 0."""
+    if 0 < share < 1e-4:
+        return "under 0.01%"
+    return percent(share, 0 if share >= 0.1 else 1 if share >= 0.01 else 2)

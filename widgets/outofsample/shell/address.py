@@ -24,6 +24,8 @@ def follow(visit: Visit, query: Mapping[str, str]) -> list[str]:
                 place[kind] = name
             except ValueError as error:
                 notes.append(str(error))
+    if settings.get("embed", "").lower() == "true":
+        visit.course = [visit.lesson]
     for name, allowed in DISPLAY.items():
         if (value := settings.pop(name, allowed[0])).lower() not in allowed:
             notes.append(f"“{name}={value:.40}” was not used: it must be {' or '.join(allowed)}.")

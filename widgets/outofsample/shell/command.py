@@ -86,7 +86,7 @@ def _serve(options: argparse.Namespace) -> None:
     import panel as pn  # only now, so that a mistake above is reported at once
     import segno
 
-    from .page import visitor_page
+    from .page import visitor_page, warm_up
 
     def page() -> pn.viewable.Viewable:
         return visitor_page(Experiment(data=start.data), upload, next(iter(join_urls), ""))
@@ -101,6 +101,7 @@ def _serve(options: argparse.Namespace) -> None:
         start=False,
         verbose=False,
     )
+    warm_up()
     url = f"http://{network.LOOPBACK}{path}"
     if join_urls:
         segno.make(join_urls[0], micro=False).terminal(compact=True)

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from outofsample.data import limits
 from outofsample.folders import ASSETS
 from outofsample.live.lesson import Lesson, Scene, Tile
-from outofsample.live.shared import SHARED
+from outofsample.live.shared import SHARED, SIMULATION
 from outofsample.live.sheet import Sheet
 from outofsample.live.typeset import explanation
 from outofsample.live.words import short
@@ -26,8 +26,6 @@ TEMPLATES = Environment(
 )
 TEMPLATES.filters |= {"short": short, "kind": lambda control: type(control).__name__}
 TEMPLATES.globals["limits"] = limits
-
-_SIMULATION = {"curve": ("n", "sigma"), "table": ("table_n", "table_p", "table_sigma")}
 
 
 @cache
@@ -70,7 +68,7 @@ def page(sheet: Sheet, course: Sequence[Lesson], fixed: bool = False) -> dict[st
 def shared_controls(sheet: Sheet) -> list[Any]:
     """Only the settings that this view depends on, and does not show itself."""
     names: list[str] = []
-    for source, simulation in _SIMULATION.items():
+    for source, simulation in SIMULATION.items():
         if sheet.uses(source):
             names += [source, *(simulation if sheet.sources[source].simulated else ())]
     if names or sheet.uses("seed"):
@@ -81,7 +79,7 @@ def shared_controls(sheet: Sheet) -> list[Any]:
 
 
 def _real_data(sheet: Sheet) -> list[Any]:
-    sets = (sheet.sources[source].real for source in _SIMULATION if sheet.uses(source))
+    sets = (sheet.sources[source].real for source in SIMULATION if sheet.uses(source))
     return list(dict.fromkeys(filter(None, sets)))
 
 

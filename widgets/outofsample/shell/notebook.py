@@ -9,6 +9,7 @@ import panel as pn
 from outofsample.experiment import SETTINGS, Experiment
 from outofsample.lessons import course
 from outofsample.live.content import Content, Figure, Table
+from outofsample.live.lesson import find
 from outofsample.live.visit import Visit
 from outofsample.live.words import as_plain
 from outofsample.stats.arrays import Undefined
@@ -85,8 +86,8 @@ def lesson(
     """
     if not isinstance(experiment, Experiment | None):
         raise ValueError(f"experiment must be an Experiment, not {type(experiment).__name__}.")
-    visit = Visit(course(), experiment or Experiment())
-    visit.go(name, view, scene)
+    visit = Visit([find(name, "lesson", course())], experiment or Experiment())
+    visit.go(view=view, scene=scene)
     if problems := visit.change(settings):
         known = dict.fromkeys([*visit.lesson.controls, *SETTINGS])
         raise ValueError(f"{' '.join(problems)} The settings are {', '.join(known)}.")

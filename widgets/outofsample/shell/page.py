@@ -1,5 +1,6 @@
 """One model and one page for each visitor of the server."""
 
+import gc
 from dataclasses import replace
 
 import panel as pn
@@ -9,13 +10,23 @@ from outofsample.experiment import Experiment
 from outofsample.lessons import course
 from outofsample.live.visit import Visit
 
-from . import address
+from . import address, markup
+from .kit import kit
 from .player import LessonPlayer
 from .session import Session
 from .upload import Upload
 
 # The matrices are small and each visitor has a thread, so BLAS's own threads only get in the way.
 threadpool_limits(1)
+
+
+def warm_up() -> None:
+    """Imports the lessons and compiles the templates, so that the first visitor need not wait."""
+    kit()
+    markup.page(Visit(course(), Experiment()).sheet(), course())
+    # What is loaded now stays, so the collector can stop going through it.
+    gc.collect()
+    gc.freeze()
 
 
 def visitor_page(

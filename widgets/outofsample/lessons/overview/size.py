@@ -9,17 +9,8 @@ from outofsample.live.content import Figure
 from outofsample.live.lesson import Tile
 from outofsample.live.marks import dots, line, note, segments
 from outofsample.live.shared import SIZE
-from outofsample.live.words import listing, percent, strong
-from outofsample.stats.arrays import Undefined
-from outofsample.studies.paths import chosen, excess, path
-
-
-def _best_runs(table: TableSource) -> bool:
-    try:
-        path(table, "best")
-    except Undefined:
-        return False
-    return True
+from outofsample.live.words import listing, small_percent, strong
+from outofsample.studies.paths import available, chosen, excess, path
 
 
 def rss_by_size(table: TableSource, size: int) -> Figure:
@@ -29,7 +20,7 @@ def rss_by_size(table: TableSource, size: int) -> Figure:
         line(sizes, forward, looks.FORWARD, "Forward", at=0.12),
         dots(size, forward[size], looks.FORWARD, size=12),
     ]
-    if _best_runs(table):
+    if "best" in available(table):
         best, gap = path(table, "best").rss, excess(table, "forward", size)
         marks = [
             line(sizes, best, looks.BEST, "Best subset", at=0.7),
@@ -38,7 +29,7 @@ def rss_by_size(table: TableSource, size: int) -> Figure:
             *marks,
         ]
         if gap:
-            marks.append(note(size, forward[size], f"+{_share(gap)}", looks.OPTIMISM))
+            marks.append(note(size, forward[size], f"+{small_percent(gap)}", looks.OPTIMISM))
     y = Axis.around(
         "RSS", forward, scale="log" if forward[-1] > 1e-3 * forward[0] else "linear", pad=0.1
     )
@@ -50,21 +41,17 @@ def rss_by_size(table: TableSource, size: int) -> Figure:
 def sentence(table: TableSource, size: int) -> str:
     forward = chosen(table, "forward", size)
     takes = f"Forward takes {strong(listing(forward, 3))}"
-    if not _best_runs(table):
+    if "best" not in available(table):
         return f"{takes}. There are too many subsets to find the best."
     best, gap = chosen(table, "best", size), excess(table, "forward", size)
     if gap == 0:
         return f"{takes}, and no subset of {size} fits better."
-    worse = "misses a perfect fit" if gap is None else f"has {strong(_share(gap))} more RSS"
+    worse = "misses a perfect fit" if gap is None else f"has {strong(small_percent(gap))} more RSS"
     if size <= 3:
         return f"The best is {strong(listing(best))}. {takes}, and {worse}."
     taken = listing((name for name in forward if name not in best), 2)
     missed = listing((name for name in best if name not in forward), 2)
     return f"Forward takes {strong(taken)} in place of {strong(missed)}, and {worse}."
-
-
-def _share(gap: float) -> str:
-    return percent(gap, 0 if gap >= 0.1 else 1 if gap >= 0.001 else 3)
 
 
 TILE = Tile([rss_by_size], sentence, sliders=[SIZE], width=7, lesson="subsets")

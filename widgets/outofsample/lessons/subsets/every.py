@@ -71,7 +71,7 @@ def sentence(table: TableSource, size: int) -> str:
     verdicts = [
         f"{NAMES[search]} misses a perfect fit."
         if gap is None
-        else f"{NAMES[search]} has {strong(searches.gap_text(gap))} more RSS."
+        else f"{NAMES[search]} has {strong(searches.small_percent(gap))} more RSS."
         for search, gap in excesses.items()
         if gap != 0
     ]

@@ -10,12 +10,12 @@ from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, boxes, text, tiles
 from outofsample.live.shared import SIZE
-from outofsample.live.words import listing, strong, tex
+from outofsample.live.words import listing, small_percent, strong, tex
 from outofsample.stats.arrays import Bools, Ints
 from outofsample.studies.paths import available, chosen, excess, path
 from outofsample.studies.subsets import closest, correlations, departures, earliest_features, leader
 
-from .searches import LOOKS, NAMES, gap_text
+from .searches import LOOKS, NAMES
 
 MOST_SHOWN = 20  # features, and sizes
 FINDERS = ("Forward", "Backward", "Both", "Neither")
@@ -125,7 +125,11 @@ def sentence(table: TableSource, size: int, rival: str) -> str:
     )
     gap = excess(table, rival, size) if first == "best" else None
     price = (
-        "" if gap is None else f", for {gap_text(gap)} more RSS" if gap else ", and fits as well"
+        ""
+        if gap is None
+        else f", for {small_percent(gap)} more RSS"
+        if gap
+        else ", and fits as well"
     )
     missed = int((held & ~other).argmax())
     partner = closest(table, missed, other)

@@ -51,7 +51,7 @@ def sentence(seed: int, size: int, draft: bool) -> str:
     rates, shares = miss_rates(draft), gaps(half(seed)).shares
     forward, backward = (percent(rates.by_size[search].mean[size]) for search in STEPWISE)
     here = [
-        f"{search} misses by {strong(searches.gap_text(shares[search][size]))}"
+        f"{search} misses by {strong(searches.small_percent(shares[search][size]))}"
         for search in STEPWISE
         if shares[search][size]
     ]

@@ -11,7 +11,7 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure
 from outofsample.live.marks import Mark, bars, boxes, cursor, dots, note, text
-from outofsample.live.words import count, percent
+from outofsample.live.words import count
 from outofsample.stats.arrays import Floats
 from outofsample.stats.exhaustive import MOST_FEATURES_FOR_ALL
 from outofsample.studies.paths import path
@@ -35,13 +35,6 @@ def feature_names(table: TableSource) -> dict[str, str]:
 
 def size_axis(table: TableSource) -> Axis:
     return Axis.counting("Subset size", 0, min(table.p, table.n - 1))
-
-
-def gap_text(share: float) -> str:
-    """A percentage with enough decimals that a miss never reads as 0."""
-    if 0 < share < 1e-4:
-        return "under 0.01%"
-    return percent(share, 0 if share >= 0.1 else 1 if share >= 0.01 else 2)
 
 
 def error_axes(label: str, right: str, total: float, *values: ArrayLike) -> tuple[Axis, Axis]:

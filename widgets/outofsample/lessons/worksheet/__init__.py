@@ -9,7 +9,7 @@ _WINNERS = tuple(sheet.WINNERS.values())
 
 LESSON = Lesson(
     "worksheet",
-    "Leave-one-out by hand",
+    "By hand",
     "Constant or line: which predicts better?",
     views=[turns.VIEW, sheet.VIEW, result.VIEW],
     scenes=[

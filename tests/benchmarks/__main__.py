@@ -1,0 +1,44 @@
+"""python -m tests.benchmarks [SECTION...] times the product beside its peers."""
+
+import argparse
+import statistics
+from collections import defaultdict
+
+from threadpoolctl import threadpool_limits
+
+from . import classroom, commands, learners, pages, resampling, searches
+from .timing import Row
+
+SECTIONS = {
+    "resampling": resampling.rows,
+    "searches": searches.rows,
+    "learners": learners.rows,
+    "commands": commands.rows,
+    "pages": pages.usual,
+    "pages-tenfold": pages.tenfold,
+    "pages-limits": pages.at_the_limits,
+    "class": classroom.rows,
+}
+
+
+def run(section):
+    print(f"\n== {section}")
+    by_kind = defaultdict(list)
+    for row in SECTIONS[section]():
+        print(row, flush=True)
+        if isinstance(row, Row) and row.target:
+            by_kind[row.what.split()[0] if section.startswith("pages") else section].append(row)
+    for kind, rows in by_kind.items():
+        times, met = [row.ms for row in rows], sum(not row.missed for row in rows)
+        spread = f"median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms"
+        print(f"-- {kind}: {met} of {len(rows)} meet their target; {spread}")
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all")
+chosen = parser.parse_args().sections or SECTIONS
+if unknown := set(chosen) - set(SECTIONS):
+    parser.error(f"no section {min(unknown)!r}")
+threadpool_limits(1)  # as in the server, and in R
+for each in chosen:
+    run(each)

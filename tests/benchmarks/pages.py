@@ -1,0 +1,111 @@
+"""Every control of every lesson in the browser, beside a usual Panel app and Shiny."""
+
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from outofsample.data import limits
+from outofsample.lessons import course
+from tests.browser.driving import free_port, launch, panel_serving, running, serving, wait_for_port
+
+from .probe import Probe
+from .timing import Row
+
+PEERS = Path(__file__).parent / "peers"
+_SETTINGS = (
+    "input[type=range], select[data-setting], .ticks label:nth-child(2) input, [data-act=press]"
+)
+
+
+def usual():
+    with sync_playwright() as playwright, serving() as server:
+        browser = launch(playwright)
+        peers = _peers(browser)
+        yield from _lessons(browser, server.url, "", peers, scenes=True)
+
+
+def tenfold():
+    with sync_playwright() as playwright, serving() as server:
+        browser = launch(playwright)
+        yield from _lessons(browser, server.url, "&n=200&table_n=1000", _peers(browser))
+
+
+def at_the_limits():
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = launch(playwright)
+        with serving("--data", largest_file(Path(folder))) as server:
+            yield from _lessons(browser, server.url, "", _peers(browser))
+
+
+def largest_file(folder):
+    rng = np.random.default_rng(1)
+    X = rng.integers(0, 100, (limits.MAX_ROWS, limits.MAX_FEATURES))
+    y = X[:, :5].sum(axis=1) + rng.integers(0, 100, len(X))
+    header = ",".join([*(f"f{j}" for j in range(X.shape[1])), "y"])
+    np.savetxt(folder / "large.csv", np.c_[X, y], "%d", ",", header=header, comments="")
+    return str(folder / "large.csv")
+
+
+def _peers(browser):
+    """The baseline's load time and step time, and Shiny's step time."""
+    probe, port = Probe(browser, ours=False), free_port()
+    slider = probe.page.get_by_role("slider").first
+    with panel_serving(PEERS / "rebuild_app.py") as server:
+        load = statistics.median(probe.open_ms(f"{server}/rebuild_app") for _ in range(4))
+        step = probe.slider_ms(slider, 12)
+    with running("Rscript", PEERS / "shiny_app.R", str(port), stderr=subprocess.DEVNULL):
+        wait_for_port(port)
+        probe.open_ms(f"http://127.0.0.1:{port}")
+        shiny = probe.slider_ms(slider, 12)
+    probe.page.close()
+    return load, step, shiny
+
+
+def _lessons(browser, url, query, peers, scenes=False):
+    load, step, shiny = peers
+    probe = Probe(browser)
+    page = probe.page
+    probe.open_ms(f"{url}?lesson=worksheet")  # the baseline's load time is a warm one too
+    for number, lesson in enumerate(course()):
+        for view in lesson.views:
+            # A seed that has not been used, so that nothing is cached.
+            seed = 1000 * (number + 1) + 10 * lesson.views.index(view)
+            address = f"{url}?lesson={lesson.name}&view={view.name}&seed={seed}{query}"
+            where, opening = f"{lesson.name}/{view.name}", probe.open_ms(address)
+            yield Row(f"open {where}", opening, "baseline", load, 1 / 1.5)
+            for slider in view.sliders:
+                control = page.locator(f"#{slider.name}-slider")
+                start, ms = control.input_value(), probe.slider_ms(control, 5)
+                yield Row(f"slider {where} {slider.name}", ms, "baseline", step, 10)
+                yield Row(f"shiny {where} {slider.name}", ms, "Shiny", shiny, 2)
+                control.fill(start)
+            for name, ms in _other_controls(probe, view, side=view is lesson.views[0]):
+                yield Row(f"control {where} {name}", ms, "baseline", step, 3)
+        for scene in lesson.scenes if scenes else ():
+            ms = probe.key_ms(page.locator(f"#scene-{scene.name}"), "Enter")
+            yield Row(f"scene {lesson.name}/{scene.name}", ms, "baseline", step, 3)
+
+
+def _other_controls(probe, view, side):
+    """Each is moved one step, and back. The side bar is the same in every view."""
+    page, swept = probe.page, {f"{slider.name}-slider" for slider in view.sliders}
+    if page.locator("#new-sample").count():
+        times = [probe.key_ms(page.locator("#new-sample"), "Enter") for _ in range(3)]
+        yield "new sample", statistics.median(times)
+    controls = page.locator(".page" if side else ".stage").locator(_SETTINGS)
+    for name in controls.evaluate_all("els => els.map((el) => el.id)"):
+        control = page.locator(f"#{name}")
+        if not name or name in swept or not control.count():
+            continue
+        if name.endswith(("-slider", "-choice")):
+            last = "e => e.options ? e.selectedIndex == e.length - 1 : e.value == e.max"
+            keys = ["ArrowDown", "ArrowUp"] if name.endswith("choice") else ["ArrowUp", "ArrowDown"]
+            there, back = keys[::-1] if control.evaluate(last) else keys
+            yield name, probe.key_ms(control, there)
+            probe.key_ms(control, back)
+        else:
+            yield name, probe.key_ms(control, "Space")

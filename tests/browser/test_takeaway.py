@@ -1,0 +1,82 @@
+"""Exported pages, pictures, numbers, links and code."""
+
+import csv
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+import outofsample as oos
+from outofsample import stats
+from outofsample.lessons import course
+from outofsample.shell.command import main
+
+CURVE = oos.Experiment().curve_source()
+
+
+def test_the_exported_course_runs_from_files_with_a_clicker(visitor, tmp_path):
+    main(["export", "all", "-o", str(tmp_path)])
+    assert max(file.stat().st_size for file in tmp_path.iterdir()) <= 12_000_000
+    page = visitor.open((tmp_path / "index.html").as_uri()).page
+    for lesson in course():
+        for scene in lesson.scenes:
+            page.keyboard.press("PageDown")
+            page.wait_for_url(f"**?lesson={lesson.name}&scene={scene.name}")
+            if scene.question:
+                visitor.settle().press("PageDown")
+                assert visitor.slot("answer").is_visible()
+            page.locator(".swept input[type=range]").first.focus()
+            assert visitor.press("End").faults() == [], page.url
+
+
+def test_the_button_exports_what_is_on_screen(visitor, url, tmp_path):
+    visitor.open(f"{url}?lesson=optimism&view=leverage&n=30&degree=4").click("#open-share")
+    sentence = visitor.sentence()
+    visitor.download(visitor.button("Export this lesson")).save_as(tmp_path / "lesson.html")
+    visitor.context.set_offline(True)
+    page = visitor.open((tmp_path / "lesson.html").as_uri()).page
+    assert visitor.sentence() == sentence
+    expect(page.locator(".fixed", has_text="Rows n")).to_contain_text("30")
+    assert page.get_by_role("slider").count() == 1
+
+    visitor.click("#view-errors").slider("Polynomial degree").focus()
+    visitor.press("ArrowRight")
+    curve = oos.Experiment(n=30).curve_source()
+    quintic = stats.Polynomial(5).fit(curve.x, curve.y)
+    assert visitor.has_series("figure-0-0", quintic.predict(curve.grid))
+    page.wait_for_url("**degree=5")
+    assert "The degree 5 fit" in visitor.open(page.url).sentence()
+
+
+def test_a_figure_as_svg_png_and_csv(visitor, url):
+    figure = visitor.open(f"{url}?lesson=optimism").slot("figure-0-1")
+
+    def saved(kind):
+        return visitor.download(figure.get_by_role("button", name=kind)).path()
+
+    svg = ElementTree.parse(saved("SVG")).getroot()
+    assert {"Training", "Polynomial degree", "Four errors of the same fit"} <= set(svg.itertext())
+    assert saved("PNG").read_bytes()[1:4] == b"PNG"
+    rows = csv.DictReader(saved("CSV").read_text(encoding="utf-8-sig").splitlines())
+    training = [float(row["Mean squared error"]) for row in rows if row["series"] == "Training"]
+    exact = [stats.Polynomial(d).fit(CURVE.x, CURVE.y).rss / 20 for d in range(16)]
+    assert training == pytest.approx(exact, rel=1e-9)
+
+
+def test_copy_link(new_visitor, url):
+    visitor = new_visitor(permissions=["clipboard-read", "clipboard-write"])
+    visitor.open(f"{url}?lesson=optimism&degree=6").click("#open-share").button("Copy link").click()
+    copied = visitor.page.evaluate("navigator.clipboard.readText()")
+    assert copied == f"{url}?lesson=optimism&degree=6"
+
+
+def test_the_shown_code_prints_the_sentence_on_screen(visitor, url):
+    visitor.open(f"{url}?lesson=optimism&view=leverage&point=7&seed=5").click("#open-share")
+    visitor.button("Show code").click()
+    code = visitor.page.locator("#code")
+    expect(code).to_contain_text("oos.lesson")
+    command = [sys.executable, "-X", "utf8", "-c", code.text_content()]
+    printed = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
+    assert printed.splitlines()[0] == visitor.sentence()

@@ -1,0 +1,94 @@
+import queue
+import threading
+from uuid import uuid4
+
+import orjson
+import pytest
+
+from outofsample.experiment import Experiment
+from outofsample.live.content import Formula
+from outofsample.live.lesson import Lesson, Tile, View
+from outofsample.live.shared import DEGREE
+from outofsample.live.stream import Stream
+from outofsample.live.visit import Visit
+from outofsample.stats.progress import report
+
+ENDLESS = 13
+
+
+class Screen:
+    """A lesson whose one sentence never finishes at the seed ENDLESS."""
+
+    def __init__(self):
+        self.messages, self.stopped = queue.Queue(), threading.Event()
+
+        def sentence(seed, degree):
+            try:
+                while seed == ENDLESS:
+                    report(0.5)
+                    threading.Event().wait(0.005)
+            except BaseException:
+                self.stopped.set()
+                raise
+            return f"{seed}:{degree}" if seed else 1 / seed
+
+        sentence.__qualname__ = uuid4().hex
+        view = View("v", "v", [Tile([], sentence, sliders=[DEGREE])], lambda: Formula("x"))
+        self.visit = Visit([Lesson("l", "l", "l", [view], [])], Experiment())
+        self.stream = Stream(lambda message: self.messages.put(orjson.loads(message)))
+
+    def show(self, seed):
+        self.visit.experiment.seed = seed
+        self.stream.show(self.visit.sheet(), lambda: {"seed": seed})
+
+    def next(self):
+        return self.messages.get(timeout=30)
+
+    def sentences(self):
+        """Those of the next message that has any."""
+        while True:
+            for sweep in self.next().get("frames", ()):
+                if not (texts := [f["html"] for f in sweep["frames"].values()])[0].startswith("<"):
+                    return texts
+
+
+@pytest.fixture
+def screen():
+    screen = Screen()
+    yield screen
+    screen.stream.close()
+
+
+def test_the_frame_on_screen_comes_first_and_then_all(screen):
+    screen.show(1)
+    assert screen.sentences() == ["1:2"]
+    assert screen.sentences() == [f"1:{degree}" for degree in range(16)]
+
+
+def test_long_work_reports_progress_and_gives_way_to_a_newer_request(screen):
+    screen.show(ENDLESS)
+    assert screen.next() == {"progress": 0.5, "page": {"seed": ENDLESS}}
+    screen.show(2)
+    assert screen.sentences() == ["2:2"]
+    assert screen.stopped.is_set()
+
+
+def test_cancel_stops_the_work_and_says_so(screen):
+    screen.show(ENDLESS)
+    screen.next()
+    screen.stream.cancel()
+    assert screen.sentences()[0].startswith("Cancelled")
+    assert screen.stopped.wait(30)
+
+
+def test_endless_work_does_not_hold_up_another_visitor(screen):
+    screen.show(ENDLESS)
+    other = Screen()
+    other.show(3)
+    assert other.sentences() == ["3:2"]
+    assert len(other.sentences()) == 16
+
+
+def test_a_part_that_fails_says_so(screen):
+    screen.show(0)
+    assert "could not be computed" in screen.sentences()[0]

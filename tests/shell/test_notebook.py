@@ -1,0 +1,52 @@
+import holoviews as hv
+import pytest
+
+import outofsample as oos
+from outofsample import stats
+from outofsample.lessons import course
+from outofsample.live.content import Table
+from outofsample.shell.takeaway import as_csv, as_script
+from outofsample.shell.upload import Upload
+from tests.lessons.walking import visit_to
+
+LESSONS = pytest.mark.parametrize("lesson", course(), ids=lambda lesson: lesson.name)
+
+
+def test_a_lesson_follows_its_experiment():
+    experiment = oos.Experiment()
+    lesson = oos.lesson("optimism", experiment)
+    experiment.degree = 7
+    curve = experiment.curve_source()
+    drawn = lesson.tables()["The fit, and refits on fresh noise"].query("series == 'Degree 7 fit'")
+    exact = stats.Polynomial(7).fit(curve.x, curve.y).predict(drawn["Input x"])
+    assert drawn["Response y"].to_numpy() == pytest.approx(exact)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [({"name": "x"}, "no lesson"), ({"view": "x"}, "no view"), ({"pint": 3}, "pint=3")],
+)
+def test_bad_arguments_name_their_cause(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        oos.lesson(**arguments)
+
+
+@LESSONS
+def test_figures_render_in_holoviews(lesson):
+    figures = oos.lesson(lesson.name).figures()
+    assert [hv.render(figure).title.text for figure in figures.values()] == list(figures)
+
+
+@LESSONS
+def test_the_shown_code_reproduces_every_scene(lesson):
+    for scene in lesson.scenes:
+        visit, names = visit_to(lesson.name, scene=scene.name), {"print": lambda *_: None}
+        exec(as_script(visit, visit.sheet(), Upload()), names)
+        on_screen, again = oos.lesson(lesson.name, scene=scene.name), names["lesson"]
+        assert again.sentence == on_screen.sentence
+        assert all(again.tables()[title].equals(t) for title, t in on_screen.tables().items())
+
+
+def test_csv_holds_no_formula_and_keeps_numbers():
+    text = as_csv(Table("t", ["=1+1", " @x"], [["-a", -1.5]]))
+    assert text == "\ufeff'=1+1,' @x\r\n'-a,-1.5\r\n"

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from scipy.integrate import quad
+
+import outofsample as oos
+from outofsample import stats
+from outofsample.data.simulated import CURVES
+from outofsample.studies import fits, optimism
+
+
+def source(**settings):
+    return oos.Experiment(**settings).curve_source()
+
+
+@pytest.mark.parametrize("name", CURVES)
+@pytest.mark.parametrize("degree", [0, 4, 15])
+def test_test_error_matches_adaptive_quadrature(name, degree):
+    curve = source(curve=name, n=40)
+    fit = stats.Polynomial(degree).fit(curve.x, curve.y)
+
+    def squared_miss(x):
+        return (fit.predict([x])[0] - curve.truth(np.array([x]))[0]) ** 2
+
+    exact = 0.25**2 + quad(squared_miss, -1, 1, points=[0])[0] / 2
+    assert fits.test_errors(curve)[degree] == pytest.approx(exact, rel=1e-8)
+
+
+@pytest.mark.parametrize(("name", "n"), [("line", 20), ("sine", 20), ("step", 200), ("bump", 6)])
+def test_optimism_and_variance_match_theory_within_four_standard_errors(name, n):
+    runs = optimism.replicates(source(curve=name, n=n))
+    variance = np.minimum(np.arange(1, 17), n) * 0.25**2 / n
+    assert runs.theory == pytest.approx(2 * variance)
+    assert (abs(runs.optimism.mean - 2 * variance) < 2 * runs.optimism.margin).all()
+    assert (abs(runs.variance.mean - variance) < 2 * runs.variance.margin).all()
+
+
+def test_replicates_equal_refits_one_by_one():
+    curve = source(curve="sine")
+    truth = curve.truth(curve.x)
+    responses = truth + curve.noise(optimism.REPLICATES)
+    powers = np.vander(curve.x, 5)
+    fitted = (powers @ np.linalg.lstsq(powers, responses.T)[0]).T
+    runs = optimism.replicates(curve)
+    assert runs.training[4] == pytest.approx(np.mean((responses - fitted) ** 2))
+    assert runs.in_sample[4] == pytest.approx(0.25**2 + np.mean((truth - fitted) ** 2))
+    assert optimism.cloud(curve, 3).fitted[4] == pytest.approx(fitted[:200, 3])
+    third = stats.Polynomial(4).fit(curve.x, responses[2]).predict(curve.grid)
+    assert optimism.refits(curve).curves[4, 2] == pytest.approx(third)
+
+
+def test_the_cloud_s_slope_is_the_leverage_within_four_standard_errors():
+    curve = source()
+    for row, leverage in enumerate(stats.Polynomial(5).fit(curve.x, curve.y).leverage):
+        error = np.sqrt(leverage * (1 - leverage) / 200)
+        assert optimism.cloud(curve, row).slope[5] == pytest.approx(leverage, abs=4 * error)
+
+
+def test_one_sample_s_optimism_is_negative_about_a_quarter_of_the_time():
+    assert optimism.replicates(source()).negative_share[1] == pytest.approx(0.26, abs=0.04)
+
+
+def test_the_median_test_error_of_a_quintic():
+    assert optimism.test_error_quantiles(source())[1, 5] == pytest.approx(0.09, abs=0.01)
