@@ -24,8 +24,8 @@ from bokeh.models import (
     Range1d,
     Scatter,
     Text,
-    Title,
 )
+from bokeh.models.annotations import Title
 
 FONT = "Inter Lessons, system-ui, sans-serif"
 

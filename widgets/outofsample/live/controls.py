@@ -15,6 +15,9 @@ import numpy as np
 
 from .words import listing, short
 
+# Defaults for a slider whose steps depend on the data.
+FIRST, LAST = -math.inf, math.inf
+
 Options = Mapping[str, str] | Callable[..., Mapping[str, str]]
 
 

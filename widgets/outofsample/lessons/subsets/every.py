@@ -11,7 +11,7 @@ from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, cursor, dots, line, note
 from outofsample.live.shared import SIZE
-from outofsample.live.words import listing, number, strong, tex
+from outofsample.live.words import listing, number, small_percent, strong, tex
 from outofsample.stats.criteria import r_squared
 from outofsample.stats.exhaustive import MOST_FEATURES_FOR_ALL
 from outofsample.studies.paths import available, chosen, excess, path, refusal
@@ -71,7 +71,7 @@ def sentence(table: TableSource, size: int) -> str:
     verdicts = [
         f"{NAMES[search]} misses a perfect fit."
         if gap is None
-        else f"{NAMES[search]} has {strong(searches.small_percent(gap))} more RSS."
+        else f"{NAMES[search]} has {strong(small_percent(gap))} more RSS."
         for search, gap in excesses.items()
         if gap != 0
     ]

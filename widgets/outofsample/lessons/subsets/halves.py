@@ -9,7 +9,7 @@ from outofsample.live.controls import Button, Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import cursor, segments
 from outofsample.live.shared import SIZE
-from outofsample.live.words import listing, percent, strong
+from outofsample.live.words import listing, percent, small_percent, strong
 from outofsample.studies.subset_halves import STEPWISE, MissRates, half, miss_rates, next_differing
 from outofsample.studies.subsets import gaps
 
@@ -51,7 +51,7 @@ def sentence(seed: int, size: int, draft: bool) -> str:
     rates, shares = miss_rates(draft), gaps(half(seed)).shares
     forward, backward = (percent(rates.by_size[search].mean[size]) for search in STEPWISE)
     here = [
-        f"{search} misses by {strong(searches.small_percent(shares[search][size]))}"
+        f"{search} misses by {strong(small_percent(shares[search][size]))}"
         for search in STEPWISE
         if shares[search][size]
     ]
