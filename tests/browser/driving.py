@@ -160,6 +160,7 @@ def panel_serving(app):
     """`panel serve` as the README gives it. Yields the address of the server."""
     port = free_port()
     options = f"--address 127.0.0.1 --port {port}".split()
-    with running(sys.executable, "-m", "panel", "serve", str(app), *options):
+    command = sys.executable, "-m", "panel", "serve", str(app), *options, "--log-level=warning"
+    with running(*command, stdout=subprocess.DEVNULL):
         wait_for_port(port)
         yield f"http://localhost:{port}"

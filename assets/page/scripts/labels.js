@@ -9,6 +9,7 @@ class Ink {
   constructor(width, height) {
     Object.assign(this, {width, height, columns: Math.ceil(width / CELL) + 1});
     this.cells = new Float32Array(this.columns * (Math.ceil(height / CELL) + 1));
+    this.colors = new Array(this.cells.length);
   }
 
   visit({left, top, right, bottom}, act) {
@@ -23,14 +24,15 @@ class Ink {
     this.visit(box, (i) => { this.cells[i] = Math.max(this.cells[i], weight); });
   }
 
-  under(box) {
+  // The ink in a box, but for that of lines in the colour `except`.
+  under(box, except = "") {
     let total = 0;
-    this.visit(box, (i) => { total += this.cells[i]; });
+    this.visit(box, (i) => { if (this.colors[i] !== except) total += this.cells[i]; });
     return total;
   }
 
   // Inks a line, and returns the points along it that are in view.
-  trace(xs, ys, weight) {
+  trace(xs, ys, weight, color) {
     const seen = [];
     for (let i = 1; i < xs.length; i++) {
       const [dx, dy] = [xs[i] - xs[i - 1], ys[i] - ys[i - 1]];
@@ -40,6 +42,7 @@ class Ink {
         if (x < -0.5 || y < -0.5 || x > this.width + 0.5 || y > this.height + 0.5) continue;
         const at = Math.trunc(y / CELL) * this.columns + Math.trunc(x / CELL);
         this.cells[at] = Math.max(this.cells[at], weight);
+        if (weight) this.colors[at] = color;
         seen.push([x, y]);
       }
     }
@@ -71,7 +74,7 @@ function inkMark(mark, ink, {toX, toY, zoom, fontSize, font}) {
     const rows = linesOf(mark);
     if (!mark.label && (mark.alpha < 0.3 || rows.length > 60)) return [];
     const weight = mark.alpha * (mark.label ? 1 : 0.6);
-    const seen = rows.map(([xs, ys]) => ink.trace(xs.map(toX), ys.map(toY), weight));
+    const seen = rows.map(([xs, ys]) => ink.trace(xs.map(toX), ys.map(toY), weight, mark.color));
     return mark.label ? [wish(anchorsAlong(seen[0], mark.at), 7)] : [];
   }
   if (mark.kind === "area") {
@@ -124,7 +127,9 @@ function placeLabels(marks, geometry, memory) {
       const id = a * 100 + s;
       let cost = 0.45 * a + (s < near.length ? 0.25 * s : 6 + 0.4 * s) - (memory.get(who) === id ? 3 : 0);
       if (best && cost >= best.cost) return;
+      // Clear space around a label counts too, or it may seem to name a neighbouring line.
       cost += ink.under(boxAround(x, y, halfWidth, halfHeight - 1));
+      if (!best || cost < best.cost) cost += 0.25 * ink.under(boxAround(x, y, halfWidth, halfHeight + 10 * zoom), color);
       if (!best || cost < best.cost) best = {cost, id, x, y};
     }));
     if (!best) return [];

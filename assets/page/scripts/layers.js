@@ -44,8 +44,12 @@ const SPREAD = {
     };
     x.forEach((_, i) => {
       if (!arrows?.[i]) return add("dot", style, {x: x[i], y: y[i]});
-      const arrow = {marker: "triangle_pin", angle: arrows[i][0], size: Math.min(size * 1.8, 18) * zoom};
-      add("dot", {...style, ...arrow}, inward(x[i], y[i], 9 * zoom));
+      const [angle] = arrows[i];
+      const length = Math.min(size * 1.45, 15) * zoom;
+      const solid = {...style, fill_alpha: alpha, line_alpha: alpha, line_color: paint(color)};
+      add("dot", {...solid, marker: "triangle", angle, size: length, line_width: 0}, inward(x[i], y[i], 0.6 * length));
+      const stem = {marker: "dash", angle: angle + Math.PI / 2, size: length, line_width: length / 4.5};
+      add("dot", {...solid, ...stem}, inward(x[i], y[i], 1.2 * length));
     });
   },
 

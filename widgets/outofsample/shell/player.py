@@ -9,6 +9,7 @@ import orjson
 import param
 from bokeh.document import Document
 from panel.custom import JSComponent
+from panel.models.esm import ESMEvent
 
 from .kit import kit, script
 from .session import Session, Task
@@ -26,8 +27,16 @@ class LessonPlayer(JSComponent):
         self._session = session
 
     def _get_model(self, doc: Document, *args: Any, **kwargs: Any) -> Any:
-        self._session.connect(self._send_msg, _scheduler(doc))
-        return super()._get_model(doc, *args, **kwargs)
+        model = super()._get_model(doc, *args, **kwargs)
+
+        def send_in_order(text: str) -> None:
+            # On a busy socket, Panel's `_send_msg` can leave a message waiting for the next one.
+            doc.callbacks.send_event(ESMEvent(model=model, data=text))
+
+        self._session.connect(
+            send_in_order if doc.session_context else self._send_msg, _scheduler(doc)
+        )
+        return model
 
     def _cleanup(self, root: Any = None) -> None:
         super()._cleanup(root)

@@ -1,0 +1,67 @@
+"""The manual's code runs, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import pytest
+
+from outofsample import stats
+from outofsample.experiment import SETTINGS, Experiment
+from outofsample.lessons import course
+from outofsample.live.visit import Visit
+from outofsample.shell import address
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page.name: page for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+
+
+def text(page):
+    return PAGES[page].read_text(encoding="utf-8")
+
+
+def run_code(page):
+    names = {"__name__": __name__}
+    for block in re.findall(r"```python\n(.*?)```", text(page), re.DOTALL):
+        exec(block, names)
+    return names
+
+
+def test_the_notebook_page():
+    names = run_code("notebooks.md")
+    assert "The degree 5 fit" in names["lesson"].sentence
+    assert names["mine"].own_data.response == "price"
+
+
+def test_the_python_page_runs_and_names_everything():
+    assert run_code("python.md")["best"].included[2].tolist() == [False, True, True]
+    assert [
+        name for name in (*stats.__all__, *SETTINGS) if f"`{name}" not in text("python.md")
+    ] == []
+
+
+def test_the_worked_lesson():
+    visit = Visit([run_code("code.md")["LESSON"]], Experiment())
+    visit.go(scene="stump")
+    sheet = visit.sheet()
+    curve = sheet.sources["curve"]
+    stump = stats.Tree(2).fit(curve.x, curve.y)
+    assert sheet.content("figure-0-0").marks[1].y == pytest.approx(stump.predict(curve.grid))
+    assert f"{stump.rss / 20:.3g}" in sheet.content("sentence-0")
+
+
+def test_the_gallery_lists_every_view_and_scene():
+    sections = text("lessons.md").split("\n## ")[1:]
+    for lesson, section in zip(course(), sections, strict=True):
+        for item in (lesson, *lesson.views, *lesson.scenes):
+            assert f"`{item.name}`" in section
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links(page):
+    for target in re.findall(r"\]\(([^)#]+)", text(page)):
+        if "/app?" in target:
+            query = dict(parse_qsl(target.split("?")[1]))
+            assert address.follow(Visit(course(), Experiment()), query) == []
+        elif not target.startswith("http"):
+            assert (PAGES[page].parent / target).exists()
