@@ -18,7 +18,7 @@ from sklearn.tree import DecisionTreeRegressor
 from outofsample import stats
 from outofsample.data.sources import CurveSource
 from outofsample.experiment import Experiment
-from outofsample.studies.aggregation import (
+from outofsample.studies.aggregation.combination import (
     combination,
     deal,
     drawing_grid,
@@ -26,9 +26,9 @@ from outofsample.studies.aggregation import (
     true_errors,
     without_fold,
 )
-from outofsample.studies.contest import OWN_RUNS, RUNS, contest
-from outofsample.studies.crowd import ROWS, crowding, draw
-from outofsample.studies.team import BUILT_IN, team_of
+from outofsample.studies.aggregation.crowd import ROWS, crowding, draw
+from outofsample.studies.aggregation.many_samples import OWN_RUNS, RUNS, contest
+from outofsample.studies.aggregation.team import BUILT_IN, team_of
 from tests.lessons.walking import check_screen, visit_to
 
 PAIR = team_of(("degree1", "tree2"))

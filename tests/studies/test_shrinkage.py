@@ -17,8 +17,7 @@ from outofsample import stats
 from outofsample.data.dataset import Dataset
 from outofsample.data.sources import TableSource
 from outofsample.stats.search_batches import random_halves
-from outofsample.studies.movement import HALVES, METHODS, freedoms, matching_penalties, movement
-from outofsample.studies.shrinkage import (
+from outofsample.studies.shrinkage.slopes import (
     ALPHA,
     PENALTIES,
     at_most,
@@ -31,7 +30,14 @@ from outofsample.studies.shrinkage import (
     size_at,
     tuning,
 )
-from outofsample.studies.smoother import REPLICATES, fresh_noise, left_out, smoother
+from outofsample.studies.shrinkage.smoother import REPLICATES, fresh_noise, left_out, smoother
+from outofsample.studies.shrinkage.stability import (
+    HALVES,
+    METHODS,
+    freedoms,
+    matching_penalties,
+    movement,
+)
 from tests.lessons.walking import visit_to
 
 DECOY = TableSource.named("decoy", 100, 6, 0.5, 16)

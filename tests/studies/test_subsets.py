@@ -16,12 +16,12 @@ from outofsample.lessons.subsets import halves
 from outofsample.live.words import as_plain
 from outofsample.stats.arrays import Undefined
 from outofsample.studies.paths import available, chosen, excess, path
-from outofsample.studies.subset_cloud import clouds, standing
-from outofsample.studies.subset_halves import half, miss_rates, next_differing
-from outofsample.studies.subset_residuals import fitted, groups, shown_rows
-from outofsample.studies.subset_sizes import scores, validated_search, validation
-from outofsample.studies.subset_steps import walk
-from outofsample.studies.subsets import correlations, departures, gaps, visited
+from outofsample.studies.subsets.cloud import clouds, standing
+from outofsample.studies.subsets.comparison import correlations, departures, gaps, visited
+from outofsample.studies.subsets.halves import half, miss_rates, next_differing
+from outofsample.studies.subsets.residuals import fitted, groups, shown_rows
+from outofsample.studies.subsets.sizes import scores, validated_search, validation
+from outofsample.studies.subsets.steps import walk
 from tests.lessons.walking import check_screen, visit_to
 
 SEEDS = st.integers(0, 10_000)

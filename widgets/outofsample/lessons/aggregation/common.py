@@ -12,9 +12,9 @@ from outofsample.live.looks import DASH_DOT, DASHED, DOTTED, Look
 from outofsample.live.marks import Mark, boxes, line, text
 from outofsample.live.words import number
 from outofsample.stats.arrays import Floats
-from outofsample.studies.aggregation import drawing_grid
+from outofsample.studies.aggregation.combination import drawing_grid
+from outofsample.studies.aggregation.team import BUILT_IN, OWN, Team, roster, team_of
 from outofsample.studies.own_learner import OwnLearner
-from outofsample.studies.team import BUILT_IN, OWN, Team, roster, team_of
 
 Names = tuple[str, ...]
 

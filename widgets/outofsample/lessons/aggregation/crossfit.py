@@ -11,7 +11,13 @@ from outofsample.live.marks import Mark, dots, segments
 from outofsample.live.words import count, strong, tex
 from outofsample.stats.arrays import Ints
 from outofsample.stats.criteria import pick
-from outofsample.studies.aggregation import FOLDS, combination, deal, predictions, without_fold
+from outofsample.studies.aggregation.combination import (
+    FOLDS,
+    combination,
+    deal,
+    predictions,
+    without_fold,
+)
 from outofsample.studies.own_learner import OwnLearner
 
 from ..drawings import curves

@@ -9,7 +9,7 @@ from outofsample.live.controls import Choice, Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import band, bars, cursor, dots, line, text
 from outofsample.live.words import count, number, percent, strong, tex
-from outofsample.studies.crowd import CROWD_RULES, ROWS, SIZES, crowding
+from outofsample.studies.aggregation.crowd import CROWD_RULES, ROWS, SIZES, crowding
 
 from .common import OBJECTIVES, RULE_LABELS, RULE_LOOKS
 

@@ -10,9 +10,14 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import Look
 from outofsample.live.marks import line
 from outofsample.live.words import number, percent, strong, tex
-from outofsample.studies.aggregation import Combination, combination, drawing_grid, predictions
+from outofsample.studies.aggregation.combination import (
+    Combination,
+    combination,
+    drawing_grid,
+    predictions,
+)
+from outofsample.studies.aggregation.team import Team
 from outofsample.studies.own_learner import OwnLearner
-from outofsample.studies.team import Team
 
 from ..drawings import curves
 from . import common

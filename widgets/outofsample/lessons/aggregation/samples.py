@@ -9,7 +9,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import DATA
 from outofsample.live.marks import Mark, cursor, dots, line, segments, text
 from outofsample.live.words import number, strong, tex
-from outofsample.studies.contest import ENTRANTS, MOST_ROWS, Contest, contest
+from outofsample.studies.aggregation.many_samples import ENTRANTS, MOST_ROWS, Contest, contest
 from outofsample.studies.own_learner import OwnLearner
 
 from . import common

@@ -12,15 +12,15 @@ from outofsample.live.marks import line, vline
 from outofsample.live.words import count, number, strong, tex
 from outofsample.stats.arrays import Floats
 from outofsample.stats.criteria import pick
-from outofsample.studies.aggregation import (
+from outofsample.studies.aggregation.combination import (
     RULES,
     combination,
     drawing_grid,
     predictions,
     true_errors,
 )
+from outofsample.studies.aggregation.team import Team
 from outofsample.studies.own_learner import OwnLearner
-from outofsample.studies.team import Team
 
 from ..drawings import curves
 from . import common

@@ -11,9 +11,9 @@ from outofsample.live.words import count, listing
 from outofsample.stats.linear import LeastSquares
 from outofsample.stats.neighbour import NearestNeighbour
 from outofsample.stats.polynomial import Polynomial
-from outofsample.studies.bootstrap import dropped_terms
+from outofsample.studies.bootstrap.estimates import dropped_terms
+from outofsample.studies.bootstrap.model import Model
 from outofsample.studies.own_learner import OwnLearner
-from outofsample.studies.resampled import Model
 from outofsample.studies.running import within_reach
 
 Names = tuple[str, ...]

@@ -10,8 +10,8 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, boxes, dots, line, text, vline
 from outofsample.live.words import count, number, percent, power_of_ten, strong, tex
 from outofsample.stats.arrays import Floats, Undefined
-from outofsample.studies.bayes import normal_density
-from outofsample.studies.coefficient_spread import EDGES, formula_errors, spread
+from outofsample.studies.bootstrap.coefficients import EDGES, formula_errors, spread
+from outofsample.studies.loss.bayes import normal_density
 
 from .choices import AFFORDABLE_RESAMPLES, FEATURES, LINEAR_MODEL, Run, of_chosen_model, title
 

@@ -10,7 +10,7 @@ from outofsample.live.controls import Slider, log_steps
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, bars, dots, hline, line, text, tiles
 from outofsample.live.words import count, percent, strong, tex
-from outofsample.studies.inclusion import one_resample, refit
+from outofsample.studies.bootstrap.inclusion import one_resample, refit
 
 from ..drawings import curves
 

@@ -10,9 +10,14 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, cursor, dots, hline, line, segments, text
 from outofsample.live.words import count, percent, strong
 from outofsample.stats.resamples import inclusion_probability
-from outofsample.studies.inclusion import TIMES, chance_of_times, holdings, margin_of_share
+from outofsample.studies.bootstrap.inclusion import (
+    TIMES,
+    chance_of_times,
+    holdings,
+    margin_of_share,
+)
 
-from .drawing import LIMIT, inclusion_formula
+from .common import LIMIT, inclusion_formula
 
 _SIZES = (2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
 ROWS = Slider("rows", "Rows n", _SIZES, default=10)

@@ -9,8 +9,8 @@ from outofsample.live.marks import line
 from outofsample.live.shared import RESAMPLES
 from outofsample.live.words import number, strong
 from outofsample.stats.neighbour import NearestNeighbour
-from outofsample.studies.bootstrap import staircase, truth
-from outofsample.studies.resampled import Model
+from outofsample.studies.bootstrap.estimates import staircase, truth
+from outofsample.studies.bootstrap.model import Model
 
 from ..drawings import curves
 from . import scale

@@ -11,11 +11,11 @@ from outofsample.live.marks import band, dots, hline, line, tiles
 from outofsample.live.shared import RESAMPLES
 from outofsample.live.words import count, percent, strong
 from outofsample.stats.resamples import inclusion_probability
-from outofsample.studies.inclusion import FIRST_ROWS, LATEST, holdings, margin_of_share
+from outofsample.studies.bootstrap.inclusion import FIRST_ROWS, LATEST, holdings, margin_of_share
 from outofsample.studies.running import within_reach
 
 from .choices import Steps
-from .drawing import LIMIT, b_axis, inclusion_formula
+from .common import LIMIT, b_axis, inclusion_formula
 
 
 def _shares(curve: CurveSource, resamples: int, steps: Steps) -> list[float]:

@@ -8,11 +8,16 @@ from outofsample.live.content import Figure, Formula
 from outofsample.live.marks import Mark, dots, hline, line, segments, text
 from outofsample.live.words import number, tex
 from outofsample.stats.point632 import BootstrapError
-from outofsample.studies.bootstrap import bootstrap, leave_one_out, truth, weight_of_left_out
+from outofsample.studies.bootstrap.estimates import (
+    bootstrap,
+    leave_one_out,
+    truth,
+    weight_of_left_out,
+)
 from outofsample.studies.running import within_reach
 
 from .choices import Run, title
-from .drawing import b_axis
+from .common import b_axis
 
 _ESTIMATES = (
     ("train", "Training", looks.TRAINING),

@@ -11,7 +11,7 @@ from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots
 from outofsample.live.words import listing, number, strong, tex
-from outofsample.studies.rankings import model_names, noise_variance, priced, rankings
+from outofsample.studies.criteria.rankings import model_names, noise_variance, priced, rankings
 
 from .common import PENALTY, price_marks, price_text, prices
 

@@ -11,7 +11,7 @@ from outofsample.live.controls import Choice, Slider
 from outofsample.live.marks import Mark, band, dots, line
 from outofsample.live.words import count, percent
 from outofsample.stats.arrays import Floats
-from outofsample.studies.criteria import Ladder, Score
+from outofsample.studies.ladder import Ladder, Score
 
 LOOKS = {
     "R²": looks.MUTED,

@@ -12,7 +12,7 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, line, note, vline
 from outofsample.live.words import percent, strong, tex
-from outofsample.studies.consistency import MOST_FEATURES, ROWS, Record, record
+from outofsample.studies.criteria.consistency import MOST_FEATURES, ROWS, Record, record
 
 from .common import FAMILY, LOOKS, PENALTY, PRICE, PRICES, price_text
 

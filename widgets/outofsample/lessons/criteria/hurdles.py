@@ -9,8 +9,8 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, dots, line
 from outofsample.live.words import listing, strong, tex
 from outofsample.stats.arrays import Floats, Undefined
-from outofsample.studies.criteria import Ladder, ladder
 from outofsample.studies.fits import MAX_DEGREE
+from outofsample.studies.ladder import Ladder, ladder
 
 from .common import FAMILY, LOOKS, model_name, share_text, size_axis
 from .six import existing

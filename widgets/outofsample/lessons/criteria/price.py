@@ -11,7 +11,7 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, dots, hline, tiles
 from outofsample.live.words import listing, number, strong, tex
-from outofsample.studies.criteria import ladder
+from outofsample.studies.ladder import ladder
 
 from ..drawings import curves
 from . import common

@@ -11,7 +11,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots
 from outofsample.live.words import listing, number, strong, tex
 from outofsample.stats.arrays import Undefined
-from outofsample.studies.criteria import CRITERIA, Ladder, Score, ladder
+from outofsample.studies.ladder import CRITERIA, Ladder, Score, ladder
 
 from . import common
 from .common import FAMILY, LOOKS, model_name

@@ -11,7 +11,7 @@ from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots, line, vline
 from outofsample.live.words import strong, tex
-from outofsample.studies.criteria import ladder
+from outofsample.studies.ladder import ladder
 
 from .common import FAMILY, PENALTY, close_up, model_name, price_text, size_axis
 

@@ -11,7 +11,7 @@ from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, band, boxes, dots, hline, line, segments, text
 from outofsample.live.shared import FOLDS
 from outofsample.live.words import number, percent, strong, tex
-from outofsample.studies.crossval_samples import LARGEST_CANDIDATE, winners
+from outofsample.studies.crossval.many_samples import LARGEST_CANDIDATE, winners
 from outofsample.studies.fits import DEGREES
 from outofsample.studies.kfold import k_fold
 from outofsample.studies.own_learner import OwnLearner

@@ -11,7 +11,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, dots, hline, line, segments
 from outofsample.live.shared import FOLDS
 from outofsample.live.words import count, number, strong, tex
-from outofsample.studies.crossval import fold_fits, shortcut
+from outofsample.studies.crossval.one_sample import fold_fits, shortcut
 from outofsample.studies.fits import fits
 from outofsample.studies.kfold import k_fold
 from outofsample.studies.own_learner import OwnLearner

@@ -11,7 +11,7 @@ from outofsample.live.looks import Look
 from outofsample.live.marks import band, cursor, dots, hline, line
 from outofsample.live.shared import FOLDS
 from outofsample.live.words import number, strong, tex
-from outofsample.studies.crossval_samples import estimates
+from outofsample.studies.crossval.many_samples import estimates
 
 from .common import Steps, caveat, scale_for
 

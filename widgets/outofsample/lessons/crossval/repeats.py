@@ -11,7 +11,7 @@ from outofsample.live.marks import dots, line
 from outofsample.live.shared import FOLDS
 from outofsample.live.words import listing, strong, tex
 from outofsample.stats.criteria import pick
-from outofsample.studies.crossval import Repeats, reshuffles, shortcut, single_splits
+from outofsample.studies.crossval.one_sample import Repeats, reshuffles, shortcut, single_splits
 from outofsample.studies.fits import DEGREES
 
 from ..drawings.curves import DEGREE_AXIS

@@ -10,7 +10,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots, hline, line, segments
 from outofsample.live.shared import FOLDS
 from outofsample.live.words import number, short, strong, tex
-from outofsample.studies.crossval_samples import GROUPS, estimates, tracking
+from outofsample.studies.crossval.many_samples import GROUPS, estimates, tracking
 
 from .common import Steps, caveat, scale_for
 

@@ -9,7 +9,7 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, note
 from outofsample.live.words import percent, strong, tex
-from outofsample.studies.selection import Plan, on_noise
+from outofsample.studies.inference.pure_noise import Plan, on_noise
 
 from .common import POOL, caveats, crowded, p_values, share
 

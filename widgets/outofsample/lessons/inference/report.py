@@ -10,7 +10,7 @@ from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots, segments, vline
 from outofsample.live.words import count, listing, number, short, strong, tex
-from outofsample.studies.winner import LEVEL, Winner, false_finds, merged_levels, winner
+from outofsample.studies.inference.winner import LEVEL, Winner, false_finds, merged_levels, winner
 
 from .common import FORWARD_NOTE, POOL
 

@@ -9,7 +9,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import DASHED, Look
 from outofsample.live.marks import band, dots, hline, line, text, vline
 from outofsample.live.words import percent, short, strong, tex
-from outofsample.studies.bayes import Classes
+from outofsample.studies.loss.bayes import Classes
 
 from . import floor
 

@@ -6,7 +6,7 @@ from outofsample.live.content import Figure
 from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, dots, hline, line, segments
 from outofsample.live.words import number, strong, tex
-from outofsample.studies.loss import Risk
+from outofsample.studies.loss.risk import Risk
 
 GUESS = looks.FIT
 OUTCOME = Look("sky")

@@ -9,7 +9,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import DASHED, Look
 from outofsample.live.marks import dots, line, vline
 from outofsample.live.words import number, short, strong, tex
-from outofsample.studies.loss import forecast_risk
+from outofsample.studies.loss.risk import forecast_risk
 
 from . import floor
 

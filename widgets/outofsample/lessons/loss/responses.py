@@ -11,7 +11,7 @@ from outofsample.live.controls import Choice, Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import histogram, vline
 from outofsample.live.words import count, number, short, strong
-from outofsample.studies.loss import response_histogram, response_risk
+from outofsample.studies.loss.risk import response_histogram, response_risk
 
 from . import floor
 

@@ -10,7 +10,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import DASH_DOT, Look
 from outofsample.live.marks import Mark, band, dots, line, vline
 from outofsample.live.words import number, short, strong, tex
-from outofsample.studies.best_line import TRUTHS, BestLine, best_line, input_density
+from outofsample.studies.loss.best_line import TRUTHS, BestLine, best_line, input_density
 
 from . import floor
 

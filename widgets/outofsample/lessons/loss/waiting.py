@@ -8,7 +8,7 @@ from outofsample.live.controls import Choice, Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, dots, line, segments, vline
 from outofsample.live.words import number, percent, short, strong
-from outofsample.studies.loss import NUMBER_LOSSES, waiting_risk
+from outofsample.studies.loss.risk import NUMBER_LOSSES, waiting_risk
 
 from . import floor
 

@@ -11,7 +11,7 @@ from outofsample.live.controls import Choice, Slider
 from outofsample.live.looks import DASH_DOT, DASHED, DOTTED, Look
 from outofsample.live.marks import Mark, dots, hline, line
 from outofsample.stats.arrays import Floats
-from outofsample.studies.shrinkage import PENALTIES, Steps, leading, true_slopes
+from outofsample.studies.shrinkage.slopes import PENALTIES, Steps, leading, true_slopes
 
 LABELS = {"ridge": "Ridge", "lasso": "Lasso", "net": "Elastic net"}
 SEARCH_LABELS = {"best": "Best subset", "forward": "Forward search"}

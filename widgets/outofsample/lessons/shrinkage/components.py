@@ -9,7 +9,7 @@ from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import cursor
 from outofsample.live.words import count, percent, strong, tex
-from outofsample.studies.shrinkage import (
+from outofsample.studies.shrinkage.slopes import (
     Path,
     by_components,
     by_size,

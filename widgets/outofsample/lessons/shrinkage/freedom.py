@@ -12,8 +12,8 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, bars, cursor, dots, hline, line, segments
 from outofsample.live.words import count, number, short, strong, tex
 from outofsample.stats.arrays import Undefined
-from outofsample.studies.shrinkage import Steps
-from outofsample.studies.smoother import REPLICATES, fresh_noise, smoother
+from outofsample.studies.shrinkage.slopes import Steps
+from outofsample.studies.shrinkage.smoother import REPLICATES, fresh_noise, smoother
 
 from .common import LOOKS, RIDGE_PENALTY, penalty_axis
 

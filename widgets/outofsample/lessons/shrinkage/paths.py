@@ -9,7 +9,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import cursor
 from outofsample.live.words import count, percent, short, strong, tex
 from outofsample.stats.arrays import Floats
-from outofsample.studies.shrinkage import (
+from outofsample.studies.shrinkage.slopes import (
     Steps,
     by_size,
     jumps,

@@ -9,8 +9,8 @@ from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import cursor, dots, line
 from outofsample.live.words import number, strong, tex
-from outofsample.studies.shrinkage import Steps
-from outofsample.studies.smoother import left_out
+from outofsample.studies.shrinkage.slopes import Steps
+from outofsample.studies.shrinkage.smoother import left_out
 
 from .common import RIDGE_PENALTY, penalty_axis
 

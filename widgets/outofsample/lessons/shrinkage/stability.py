@@ -11,8 +11,14 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import Look
 from outofsample.live.marks import cursor, dots, line, vline
 from outofsample.live.words import count, number, strong, tex
-from outofsample.studies.movement import METHODS, MOST_ROWS, freedoms, movement, search_on_halves
-from outofsample.studies.shrinkage import leading
+from outofsample.studies.shrinkage.slopes import leading
+from outofsample.studies.shrinkage.stability import (
+    METHODS,
+    MOST_ROWS,
+    freedoms,
+    movement,
+    search_on_halves,
+)
 
 from . import common
 from .common import LABELS, LOOKS, SEARCH_LABELS

@@ -1,7 +1,7 @@
 """What it costs to choose among K fits."""
 
 from outofsample.live.lesson import Lesson, Question, Scene
-from outofsample.studies.families import ALL, FAMILIES
+from outofsample.studies.splitting.families import ALL, FAMILIES
 
 from . import bound, distant, families, law, procedure, shares
 

@@ -12,7 +12,7 @@ from outofsample.live.words import number, percent, strong, tex
 from outofsample.studies.rivals import BOUND, CONFUSING, DISTANCES, RUNS, chance_fooled, rivals
 
 from ..drawings.rivals import CANDIDATES_AXIS
-from .choices import require_noise
+from .common import require_noise
 
 _TRIED = (1.0, CONFUSING, 3.0, BOUND)
 

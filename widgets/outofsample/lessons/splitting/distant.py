@@ -9,9 +9,9 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots, line, segments, text, vline
 from outofsample.live.shared import N
 from outofsample.live.words import number, percent, strong, tex
-from outofsample.studies.distant import COST_FACTOR, OFFSET, RUNS, distant
+from outofsample.studies.splitting.distant import COST_FACTOR, OFFSET, RUNS, distant
 
-from .choices import require_noise
+from .common import require_noise
 
 _SHOWN = 100
 

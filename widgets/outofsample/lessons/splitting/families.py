@@ -9,12 +9,12 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, band, boxes, dots, line, segments
 from outofsample.live.words import number, strong, tex
-from outofsample.studies.families import ALL
 from outofsample.studies.rivals import rivals
-from outofsample.studies.splitting import MOST_ROWS, closest_family, family_runs
+from outofsample.studies.splitting.families import ALL
+from outofsample.studies.splitting.one_split import MOST_ROWS, closest_family, family_runs
 
 from ..drawings import curves
-from .choices import FAMILY, LABELS, MEMBERS
+from .common import FAMILY, LABELS, MEMBERS
 
 SINGLE_LABELS = tuple(label for name, label in LABELS.items() if name != ALL)
 

@@ -16,7 +16,7 @@ from outofsample.stats.arrays import Undefined
 from outofsample.studies.rivals import RUNS, by_rows, one_run, rivals
 
 from ..drawings.rivals import CANDIDATES_AXIS, rivals_cost, rivals_sentence
-from .choices import require_noise
+from .common import require_noise
 
 FEW, MANY = 16, 4_096
 _ROWS = (10, 20, 50, 100, 200, 500, 1_000)

@@ -13,11 +13,11 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, dots, line
 from outofsample.live.words import count, number, strong, tex
-from outofsample.studies.families import ALL
-from outofsample.studies.splitting import Half, contest, halves
+from outofsample.studies.splitting.families import ALL
+from outofsample.studies.splitting.one_split import Half, contest, halves
 
 from ..drawings import curves
-from .choices import FAMILY, MEMBERS
+from .common import FAMILY, MEMBERS
 
 OTHER, SAME = "other", "same"
 JUDGE = Choice("judge", "Pick on", {OTHER: "Other half", SAME: "Same half"}, OTHER)

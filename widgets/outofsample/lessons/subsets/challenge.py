@@ -14,8 +14,8 @@ from outofsample.live.marks import boxes, cursor, dots, line, text
 from outofsample.live.words import listing, number, strong, tex
 from outofsample.stats.search_batches import SAME_FIT
 from outofsample.studies.paths import available, path
-from outofsample.studies.subset_cloud import standing
-from outofsample.studies.subsets import leader
+from outofsample.studies.subsets.cloud import standing
+from outofsample.studies.subsets.comparison import leader
 
 from . import searches
 from .searches import LOOKS, NAMES

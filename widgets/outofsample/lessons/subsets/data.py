@@ -13,8 +13,8 @@ from outofsample.live.shared import SIZE
 from outofsample.live.words import listing, percent, strong, tex
 from outofsample.stats.criteria import r_squared
 from outofsample.studies.paths import chosen, path
-from outofsample.studies.subset_residuals import fitted, groups, has_logs, shown_rows, spread_out
-from outofsample.studies.subsets import leader
+from outofsample.studies.subsets.comparison import leader
+from outofsample.studies.subsets.residuals import fitted, groups, has_logs, shown_rows, spread_out
 
 from ..drawings.curves import point_size
 from .searches import feature_names

@@ -15,8 +15,8 @@ from outofsample.live.words import listing, number, small_percent, strong, tex
 from outofsample.stats.criteria import r_squared
 from outofsample.stats.exhaustive import MOST_FEATURES_FOR_ALL
 from outofsample.studies.paths import available, chosen, excess, path, refusal
-from outofsample.studies.subset_cloud import clouds
-from outofsample.studies.subsets import leader
+from outofsample.studies.subsets.cloud import clouds
+from outofsample.studies.subsets.comparison import leader
 
 from . import searches
 from .searches import LOOKS, NAMES

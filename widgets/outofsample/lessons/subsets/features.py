@@ -13,7 +13,13 @@ from outofsample.live.shared import SIZE
 from outofsample.live.words import listing, small_percent, strong, tex
 from outofsample.stats.arrays import Bools, Ints
 from outofsample.studies.paths import available, chosen, excess, path
-from outofsample.studies.subsets import closest, correlations, departures, earliest_features, leader
+from outofsample.studies.subsets.comparison import (
+    closest,
+    correlations,
+    departures,
+    earliest_features,
+    leader,
+)
 
 from .searches import LOOKS, NAMES
 

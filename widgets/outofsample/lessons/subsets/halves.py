@@ -10,8 +10,8 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import cursor, segments
 from outofsample.live.shared import SIZE
 from outofsample.live.words import listing, percent, small_percent, strong
-from outofsample.studies.subset_halves import STEPWISE, MissRates, half, miss_rates, next_differing
-from outofsample.studies.subsets import gaps
+from outofsample.studies.subsets.comparison import gaps
+from outofsample.studies.subsets.halves import STEPWISE, MissRates, half, miss_rates, next_differing
 
 from . import searches
 

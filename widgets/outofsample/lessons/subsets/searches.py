@@ -15,8 +15,8 @@ from outofsample.live.words import count
 from outofsample.stats.arrays import Floats
 from outofsample.stats.exhaustive import MOST_FEATURES_FOR_ALL
 from outofsample.studies.paths import path
-from outofsample.studies.subset_cloud import MOST_FEATURES_UNBINNED, Cloud, clouds
-from outofsample.studies.subsets import gaps, leader
+from outofsample.studies.subsets.cloud import MOST_FEATURES_UNBINNED, Cloud, clouds
+from outofsample.studies.subsets.comparison import gaps, leader
 
 NAMES = {"best": "Best", "forward": "Forward", "backward": "Backward", "floating": "Floating"}
 LOOKS = {

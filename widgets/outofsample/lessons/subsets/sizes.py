@@ -11,7 +11,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, cursor, dots, hline, line
 from outofsample.live.shared import FOLDS, SIZE
 from outofsample.live.words import listing, percent, strong, tex
-from outofsample.studies.subset_sizes import Scores, scores, validated_search, validation
+from outofsample.studies.subsets.sizes import Scores, scores, validated_search, validation
 
 from .searches import error_axes, size_axis
 

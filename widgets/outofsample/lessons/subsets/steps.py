@@ -13,7 +13,7 @@ from outofsample.live.shared import SIZE
 from outofsample.live.words import count, listing, number, strong, tex
 from outofsample.stats.steps import Direction
 from outofsample.studies.paths import chosen
-from outofsample.studies.subset_steps import walk
+from outofsample.studies.subsets.steps import walk
 
 from .searches import LOOKS, NAMES, size_axis
 

@@ -1,0 +1,113 @@
+"""Combinations of the first few learners of a team, on the current sample.
+
+True error is the mean squared distance from the truth: test error less σ².
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from outofsample import stats
+from outofsample.data.sources import CurveSource
+from outofsample.stats.arrays import Floats, Ints
+from outofsample.stats.criteria import pick
+
+from ..cache import study
+from .team import Team, cross_fit, predict
+
+FOLDS = 5
+_STACKINGS: dict[str, Literal["simplex", "free", "q"]] = {
+    "simplex": "simplex",
+    "q": "q",
+    "free": "free",
+}
+RULES = (*_STACKINGS, "pick")
+
+
+def weigh(predictions: Floats, y: Floats, rule: str) -> Floats:
+    """A weight for each row of `predictions`. To pick is to give one learner all of it."""
+    if rule == "pick":
+        return np.eye(len(predictions))[pick(np.sum((predictions - y) ** 2, axis=1))]
+    return stats.stack(predictions.T, y, weights=_STACKINGS[rule]).weights
+
+
+def cells(each_half: int) -> tuple[Floats, Floats]:
+    """Midpoints and shares of cells of [−1, 1], for fits that jump.
+
+    They are finest at 0, where the truths jump, and at the ends, where polynomials run wild.
+    """
+    half = (1 - np.cos(np.linspace(0, np.pi, each_half + 1))) / 2
+    edges = np.concatenate([half[:-1] - 1, half])
+    return (edges[1:] + edges[:-1]) / 2, np.diff(edges) / 2
+
+
+def deal(curve: CurveSource, rows: int) -> Ints:
+    return stats.assign_folds(rows, min(FOLDS, rows), curve.rng("folds"))
+
+
+_NODES, _SHARES = cells(2_000)
+
+
+def drawing_grid(curve: CurveSource) -> Floats:
+    """Fine enough for a jump to look upright."""
+    return np.linspace(curve.grid[0], curve.grid[-1], 401)
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Arrays have the learner first."""
+
+    held_out: Floats  # (learners, n)
+    fitted: Floats
+    on_grid: Floats
+    at_nodes: Floats  # empty on real data
+    held_out_error: Floats
+    training_error: Floats
+
+
+@study
+def predictions(curve: CurveSource, team: Team) -> Predictions:
+    x, y, grid = curve.x[None], curve.y[None], drawing_grid(curve)
+    held_out = cross_fit(team, x, y, deal(curve, curve.n))[:, 0]
+    new = np.concatenate([curve.x, grid, _NODES if curve.simulated else []])
+    fitted, on_grid, at_nodes = np.split(
+        predict(team, x, y, new[None])[:, 0], [curve.n, curve.n + len(grid)], axis=1
+    )
+    errors = (np.mean((each - y) ** 2, axis=1) for each in (held_out, fitted))
+    return Predictions(held_out, fitted, on_grid, at_nodes, *errors)
+
+
+@study
+def true_errors(curve: CurveSource, team: Team) -> Floats:
+    """(learners,): of each one alone."""
+    truth = curve.truth(_NODES)
+    return (predictions(curve, team).at_nodes - truth) ** 2 @ _SHARES
+
+
+@dataclass(frozen=True)
+class Combination:
+    weights: Floats
+    on_grid: Floats
+    score: float  # mean squared error of the predictions that chose the weights
+    true_error: float | None  # None on real data
+
+
+@study
+def combination(
+    curve: CurveSource, team: Team, count: int, rule: str, *, cross_fitted: bool = True
+) -> Combination:
+    made = predictions(curve, team)
+    judged = (made.held_out if cross_fitted else made.fitted)[:count]
+    weights, true_error = weigh(judged, curve.y, rule), None
+    if curve.simulated:
+        true_error = float((weights @ made.at_nodes[:count] - curve.truth(_NODES)) ** 2 @ _SHARES)
+    score = float(np.mean((weights @ judged - curve.y) ** 2))
+    return Combination(weights, weights @ made.on_grid[:count], score, true_error)
+
+
+@study
+def without_fold(curve: CurveSource, team: Team, fold: int) -> Floats:
+    """(learners, grid): the fits that lack one fold."""
+    seen = deal(curve, curve.n) != fold
+    return predict(team, curve.x[None, seen], curve.y[None, seen], drawing_grid(curve)[None])[:, 0]

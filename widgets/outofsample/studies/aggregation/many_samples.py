@@ -1,0 +1,99 @@
+"""Ways of combining, against picking and the best single learner, over many samples.
+
+Real data has no other samples and no truth, so there a run holds out a random fifth of the rows.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outofsample.data.sources import CurveSource
+from outofsample.stats.arrays import Floats, Undefined
+from outofsample.stats.criteria import EXACT, TIE
+from outofsample.stats.progress import report
+from outofsample.stats.standardised import fewer_rows
+
+from ..cache import study
+from .combination import RULES, cells, deal, weigh
+from .team import OWN, Team, cross_fit, predict
+
+RUNS, DRAFT_RUNS = 100, 7
+OWN_RUNS = 20  # a notebook's learner may take a tenth of a second for each fit
+MOST_ROWS = 1_000  # of real data, in one run
+ENTRANTS = (*RULES, "best")
+_ROWS_PER_BATCH = 2_000
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Each entrant's errors, (learners combined, runs). "best" is each run's best learner."""
+
+    errors: dict[str, Floats]
+    rounding: float  # errors closer than this are tied
+
+    @property
+    def runs(self) -> int:
+        return int(self.errors["best"].shape[1])
+
+    def median(self, entrant: str) -> Floats:
+        """A few polynomials extrapolate so wildly that they would swamp the mean."""
+        return np.median(self.errors[entrant], axis=1)
+
+    def median_limits(self, entrant: str, count: int) -> Floats:
+        """The number of runs below the true median has standard deviation ½√runs; go two out."""
+        reach = min(self.runs**-0.5, 0.5)
+        return np.quantile(self.errors[entrant][count - 1], [0.5 - reach, 0.5 + reach])
+
+    def wins(self, entrant: str, other: str, count: int) -> int:
+        own, others = self.errors[entrant][count - 1], self.errors[other][count - 1]
+        return int(np.sum(own < others * (1 - TIE) - self.rounding))
+
+
+@study
+def contest(curve: CurveSource, team: Team, draft: bool = False) -> Contest:
+    total = OWN_RUNS if team[0].name == OWN else RUNS
+    x, y, new, target, shares = _fresh_samples(curve) if curve.simulated else _splits(curve)
+    runs, folds = DRAFT_RUNS if draft else total, deal(curve, x.shape[1])
+    size = min(max(_ROWS_PER_BATCH // x.shape[1], 1), total // 10)
+    errors: list[Floats] = []
+    for start in range(0, runs, size):
+        report(start / runs)
+        part = slice(start, min(start + size, runs))
+        judged = _compact(cross_fit(team, x[part], y[part], folds), y[part])
+        fresh = predict(team, x[part], y[part], new[part])
+        errors += map(_score, judged, _compact(fresh * shares**0.5, target[part] * shares**0.5))
+    by_entrant = dict(zip(ENTRANTS, np.stack(errors, axis=-1), strict=True))
+    return Contest(by_entrant, EXACT * float(np.mean(y**2)))
+
+
+def _fresh_samples(curve: CurveSource) -> tuple[Floats, ...]:
+    nodes, shares = cells(max(200, curve.n))
+    new = np.broadcast_to(nodes, (RUNS, len(nodes)))
+    return *curve.samples(RUNS), new, np.broadcast_to(curve.truth(nodes), new.shape), shares
+
+
+def _splits(curve: CurveSource) -> tuple[Floats, ...]:
+    if curve.n < 3:
+        raise Undefined("Fitting, weighing and testing need a row each, and there are fewer.")
+    rng, used = curve.rng("contest"), min(curve.n, MOST_ROWS)
+    rows = np.array([rng.choice(curve.n, used, replace=False) for _ in range(RUNS)])
+    test, train = np.split(rows, [max(used // 5, 1)], axis=1)
+    shares = np.full(test.shape[1], 1 / test.shape[1])
+    return curve.x[train], curve.y[train], curve.x[test], curve.y[test], shares
+
+
+def _compact(predictions: Floats, target: Floats) -> Floats:
+    """(runs, learners + 1, a few): short vectors with the same lengths and angles, target last."""
+    return fewer_rows(np.stack([*predictions, target], axis=-1)).mT
+
+
+def _score(judged: Floats, fresh: Floats) -> Floats:
+    """(entrants, learners combined) for one run."""
+    alone = np.sum((fresh[:-1] - fresh[-1]) ** 2, axis=1)
+
+    def error(rule: str, count: int) -> float:
+        weights = weigh(judged[:count], judged[-1], rule)
+        return float(np.sum((weights @ fresh[:count] - fresh[-1]) ** 2))
+
+    by_rule = [[error(rule, count) for count in range(1, len(judged))] for rule in RULES]
+    return np.array([*by_rule, np.minimum.accumulate(alone)])

@@ -1,0 +1,81 @@
+"""The learners that can be combined, and their predictions on many training sets at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outofsample import stats
+from outofsample.stats.arrays import Floats, Ints, Undefined
+from outofsample.stats.polybasis import polynomial_basis
+from outofsample.stats.refits import fit_copy, predictions_of
+from outofsample.stats.result import Learner
+
+from ..own_learner import OwnLearner
+
+OWN = "own"
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    label: str
+    learner: Learner | OwnLearner
+
+    @property
+    def model(self) -> Learner:
+        return self.learner.model if isinstance(self.learner, OwnLearner) else self.learner
+
+
+Team = tuple[Member, ...]
+
+# Roughly from stiff to supple.
+BUILT_IN: Team = (
+    Member("degree0", "Mean", stats.Polynomial(0)),
+    Member("degree1", "Line", stats.Polynomial(1)),
+    Member("tree2", "2 leaves", stats.Tree(2)),
+    *(Member(f"degree{d}", f"Degree {d}", stats.Polynomial(d)) for d in range(2, 8)),
+    Member("tree8", "8 leaves", stats.Tree(8)),
+    Member("neighbour", "Neighbour", stats.NearestNeighbour()),
+)
+
+
+def roster(own: OwnLearner | None) -> Team:
+    return (Member(OWN, own.label, own), *BUILT_IN) if own else BUILT_IN
+
+
+def team_of(names: tuple[str, ...], own: OwnLearner | None = None) -> Team:
+    team = tuple(member for member in roster(own) if member.name in names)
+    if not team:
+        raise Undefined("There is nothing to combine yet. Tick at least one learner.")
+    return team
+
+
+def predict(team: Team, x: Floats, y: Floats, new: Floats) -> Floats:
+    """(learners, sets, m): fits to (sets, n) rows, at (sets, m) new inputs."""
+    by_degree = polynomial_basis(x, _highest_degree(team)).predict(y, new)
+
+    def one(model: Learner) -> Floats | list[Floats]:
+        if isinstance(model, stats.Polynomial):
+            return by_degree[model.degree]
+        sets = zip(x[..., None], y, new[..., None], strict=True)
+        return [predictions_of(fit_copy(model, X, response), at) for X, response, at in sets]
+
+    return np.array([one(member.model) for member in team])
+
+
+def cross_fit(team: Team, x: Floats, y: Floats, folds: Ints) -> Floats:
+    """(learners, sets, n): each row's prediction from the fit that lacked the row's fold."""
+    by_degree = stats.cross_validate_degrees(x, y, _highest_degree(team), folds=folds).predictions
+
+    def one(model: Learner) -> Floats | list[Floats]:
+        if isinstance(model, stats.Polynomial):
+            return by_degree[model.degree]
+        sets = zip(x, y, strict=True)
+        return [stats.cross_validate(model, *rows, folds=folds).predictions for rows in sets]
+
+    return np.array([one(member.model) for member in team])
+
+
+def _highest_degree(team: Team) -> int:
+    models = (member.model for member in team)
+    return max((model.degree for model in models if isinstance(model, stats.Polynomial)), default=0)

@@ -1,0 +1,69 @@
+"""A model and the data that it is fitted to: what the bootstrap lesson resamples."""
+
+import itertools
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from types import SimpleNamespace
+
+from outofsample.data.sources import CurveSource, TableSource
+from outofsample.stats.arrays import Floats
+from outofsample.stats.linear import LeastSquares
+from outofsample.stats.polynomial import Polynomial
+from outofsample.stats.progress import report
+from outofsample.stats.refits import fit_copy
+from outofsample.stats.result import Learner, Predictor
+
+from ..cache import token
+from ..own_learner import OwnLearner
+
+# The most that B × n × work per row may reach. It takes a few seconds.
+_MOST_WORK = 2e8
+# Nothing is known of the speed of a notebook's learner.
+_MOST_OWN_REFITS = 500
+
+
+@dataclass(frozen=True)
+class Model:
+    method: Learner | OwnLearner
+    source: CurveSource | TableSource
+    columns: tuple[int, ...] = ()  # of a table
+
+    @property
+    def key(self) -> Hashable:
+        return token(self.method), self.source.key, self.columns
+
+    @cached_property
+    def X(self) -> Floats:
+        if isinstance(self.source, CurveSource):
+            return self.source.x[:, None]
+        return self.source.data.X[:, list(self.columns)]
+
+    @property
+    def y(self) -> Floats:
+        return self.source.y if isinstance(self.source, CurveSource) else self.source.data.y
+
+    @property
+    def most_resamples(self) -> float:
+        if isinstance(self.method, OwnLearner):
+            return _MOST_OWN_REFITS
+        work_per_row = 4.0
+        if isinstance(self.method, Polynomial):
+            work_per_row = 1 + self.method.degree
+        elif isinstance(self.method, LeastSquares):
+            work_per_row = 1 + len(self.columns) / 4 + len(self.columns) ** 2 / 400
+            if self.source.n < 2.5 * len(self.columns):
+                work_per_row *= 20  # resamples have too few distinct rows for the fast refit
+        return _MOST_WORK / (work_per_row * self.source.n)
+
+    def learner(self, fits: int = 1) -> Learner:
+        """A notebook's learner may be slow, so it reports at each of so many fits."""
+        if not isinstance(self.method, OwnLearner):
+            return self.method
+        model, done = self.method.model, itertools.count()
+
+        def fit(X: Floats, y: Floats) -> Predictor:
+            report(next(done) / fits)
+            return fit_copy(model, X, y)
+
+        return SimpleNamespace(fit=fit)

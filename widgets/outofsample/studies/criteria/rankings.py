@@ -1,0 +1,103 @@
+"""Every way of estimating error, applied to the seven models of the cheddar data."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from outofsample.data.bundled import load
+from outofsample.data.sources import random_half, stream
+from outofsample.stats import criteria
+from outofsample.stats.arrays import Floats, Ints
+from outofsample.stats.bootstrap import bootstrap_error
+from outofsample.stats.crossval import cross_validate
+from outofsample.stats.folds import assign_folds
+from outofsample.stats.linear import LeastSquares
+from outofsample.stats.resamples import draw_resamples
+
+from ..cache import study
+
+MODELS = tuple(list(held) for d in (1, 2, 3) for held in combinations(range(3), d))
+FOLDS, RESAMPLES = 10, 500
+_SIZES = np.array([len(model) for model in MODELS])
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One method's verdict on each of MODELS."""
+
+    scores: Floats
+    higher_is_better: bool = False
+
+    @property
+    def ranks(self) -> Ints:
+        """1 for the winner."""
+        order = np.argsort(-self.scores if self.higher_is_better else self.scores, kind="stable")
+        return order.argsort() + 1
+
+    @property
+    def winner(self) -> int:
+        return int(self.ranks.argmin())
+
+
+def model_names() -> list[str]:
+    features = load("cheddar").features
+    return [*(" + ".join(features[j] for j in model) for model in MODELS[:-1]), "All three"]
+
+
+@study
+def _rss() -> Floats:
+    data = load("cheddar")
+    return np.array([LeastSquares().fit(data.X[:, model], data.y).rss for model in MODELS])
+
+
+def noise_variance() -> float:
+    return float(criteria.noise_variance(_rss()[-1], _SIZES[-1], len(load("cheddar").y)))
+
+
+def priced(penalty: float) -> Ranking:
+    n = len(load("cheddar").y)
+    return Ranking(criteria.penalised_error(_rss(), _SIZES, n, noise_variance(), penalty))
+
+
+@study
+def rankings(seed: int) -> dict[str, Ranking]:
+    n = len(load("cheddar").y)
+    folds = assign_folds(n, FOLDS, stream(seed, "folds"))
+    resamples = draw_resamples(n, RESAMPLES, stream(seed, "resamples"))
+    return by_formula() | by_resampling(random_half(n, seed), folds, resamples)
+
+
+def by_formula() -> dict[str, Ranking]:
+    y, rss = load("cheddar").y, _rss()
+    n, tss = len(y), len(y) * y.var()
+    return {
+        "Training": Ranking(rss / n),
+        "R²": Ranking(criteria.r_squared(rss, tss), True),
+        "Adj. R²": Ranking(criteria.adjusted_r_squared(rss, _SIZES, n, tss), True),
+        "Cp": priced(2),
+        "AIC": Ranking(criteria.aic(rss, _SIZES, n)),
+        "AICc": Ranking(criteria.aicc(rss, _SIZES, n)),
+        "BIC": Ranking(criteria.bic(rss, _SIZES, n)),
+    }
+
+
+def by_resampling(training_rows: Ints, folds: Ints, resamples: Ints) -> dict[str, Ranking]:
+    """All models share the split, the folds and the resamples."""
+    data, learner, rows = load("cheddar"), LeastSquares(), []
+    for model in MODELS:
+        X, y = data.X[:, model], data.y
+        misses = y - learner.fit(X[training_rows], y[training_rows]).predict(X)
+        bootstrap = bootstrap_error(learner, X, y, resamples=resamples)
+        rows.append(
+            {
+                "One split": np.mean(np.delete(misses, training_rows) ** 2),
+                f"{FOLDS}-fold": cross_validate(learner, X, y, folds=folds).mse,
+                "LOO CV": cross_validate(learner, X, y, folds=len(y)).mse,
+                "Naive boot": bootstrap.naive,
+                ".632": bootstrap.point632,
+                ".632+": bootstrap.point632_plus,
+                "LOO boot": bootstrap.leave_one_out,
+            }
+        )
+    return {method: Ranking(np.array([row[method] for row in rows])) for method in rows[0]}

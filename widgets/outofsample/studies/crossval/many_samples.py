@@ -1,0 +1,126 @@
+"""What cross-validation estimates, found by running it on many samples with a known truth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outofsample.data.sources import CurveSource
+from outofsample.stats.arrays import Bools, Floats, Undefined
+from outofsample.stats.criteria import pick
+from outofsample.stats.downdates import Deck
+from outofsample.stats.folds import fold_means
+from outofsample.stats.progress import report
+
+from ..cache import study
+from ..fits import NODES, error_at_new_inputs
+from ..monte_carlo import Simulated
+
+LARGEST_CANDIDATE = 7
+GROUPS = 5
+_WORK = 1_600_000  # samples × rows × coefficients²
+
+
+def _samples(curve: CurveSource, degree: int, share: float = 1) -> tuple[Deck, Floats]:
+    """As many samples as can be afforded, and their (degrees, samples) test errors."""
+    curve.require_truth("Drawing other samples")
+    hundreds = np.clip(_WORK / (curve.n * (degree + 1) ** 2) // 100, 1, 20)
+    deck = Deck.of(*curve.samples(round(100 * hundreds * share)), degree)
+    return deck, error_at_new_inputs(curve, deck.basis.predict(deck.y, NODES))
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """One degree, cross-validated in every sample. Arrays have the number of folds first."""
+
+    test: Floats  # (samples,): the error of the fit to all n rows
+    scores: Floats  # (steps, samples)
+    expected: Simulated  # the mean of `test`
+    mean: Simulated
+    low: Floats  # 80% of the scores lie between these
+    high: Floats
+    spread: Floats  # their standard deviation,
+    independent: Floats  # what it would be if the folds' errors were uncorrelated,
+    correlation: Floats  # and the correlation between folds that explains the difference
+    fell_back: Floats  # the share of samples in which a fold could not determine the degree
+
+    @property
+    def wild(self) -> Bools:
+        """Where a few extrapolating fits leave the mean score uncertain by a fifth or more."""
+        return self.mean.margin > 0.2 * self.mean.mean
+
+
+@study
+def estimates(curve: CurveSource, degree: int, steps: tuple[int, ...], draft: bool) -> Estimates:
+    deck, test = _samples(curve, degree, 0.2 if draft else 1)
+    if test[-1].max() < 1e-20:
+        raise Undefined("With no noise this degree fits every sample exactly. Add some noise.")
+    runs, unlinked, fell_back = [], [], []
+    for done, k in enumerate(steps):
+        report(done / len(steps))
+        result, labels = deck.cross_validate(k), np.arange(curve.n) % k
+        variances = fold_means(result.errors[-1], labels).var(axis=0, ddof=1)
+        runs.append(result.mse[-1])
+        unlinked.append(np.sqrt((np.bincount(labels) / curve.n) ** 2 @ variances))
+        fell_back.append(np.mean(result.deficient_folds[-1] > 0))
+    scores, independent = np.array(runs), np.array(unlinked)
+    spread, (low, high) = scores.std(axis=1, ddof=1), np.quantile(scores, [0.1, 0.9], axis=1)
+    inflation = np.divide(spread, independent, out=np.ones(len(steps)), where=independent > 0) ** 2
+    return Estimates(
+        test=test[-1].copy(),
+        scores=scores,
+        expected=Simulated.over(test[-1]),
+        mean=Simulated.over(scores),
+        low=low,
+        high=high,
+        spread=spread,
+        independent=independent,
+        correlation=(inflation - 1) / (np.array(steps) - 1),
+        fell_back=np.array(fell_back),
+    )
+
+
+@dataclass(frozen=True)
+class Tracking:
+    """Whether a sample's score follows its own test error. Arrays have the folds first."""
+
+    correlation: Floats
+    margin: float  # two standard errors of a correlation near 0
+    # With the samples in equal groups, from the lowest test error to the highest:
+    group_test: Floats  # (groups,)
+    group_scores: Simulated  # (steps, groups)
+
+
+@study
+def tracking(curve: CurveSource, degree: int, steps: tuple[int, ...], draft: bool) -> Tracking:
+    runs = estimates(curve, degree, steps, draft)
+    groups = np.argsort(runs.test).reshape(GROUPS, -1)
+    scale = runs.spread * runs.test.std(ddof=1) * (len(runs.test) - 1)
+    products = (runs.scores - runs.mean.mean[:, None]) @ (runs.test - runs.expected.mean)
+    return Tracking(
+        correlation=np.divide(products, scale, out=np.zeros(len(steps)), where=scale > 0),
+        margin=2 / len(runs.test) ** 0.5,
+        group_test=runs.test[groups].mean(axis=1),
+        group_scores=Simulated.over(runs.scores[:, groups]),
+    )
+
+
+@dataclass(frozen=True)
+class Winners:
+    """Each sample picks a degree by cross-validation. Arrays are quartiles over the samples."""
+
+    samples: int
+    own_score: Floats
+    fresh_score: Floats  # the same degree, cross-validated on a sample that had no say in the pick
+    test: Floats
+    too_low: Simulated  # the share of samples whose own score is below the winner's test error
+
+
+@study
+def winners(curve: CurveSource, folds: int) -> Winners:
+    deck, test = _samples(curve, LARGEST_CANDIDATE)
+    scores = deck.cross_validate(folds).mse
+    chosen = pick(scores), np.arange(scores.shape[1])
+    own, fresh, true = scores[chosen], np.roll(scores, 1, axis=1)[chosen], test[chosen]
+    quartiles = np.quantile([own, fresh, true], [0.25, 0.5, 0.75], axis=1).T
+    too_low = Simulated.over((own < true - 1e-20).astype(float))
+    return Winners(len(own), quartiles[0], quartiles[1], quartiles[2], too_low)

@@ -1,0 +1,126 @@
+"""Cross-validation of the current curve: fold by fold, reshuffled, and by the leverage shortcut."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outofsample.data.sources import CurveSource
+from outofsample.stats.arrays import Floats, Ints
+from outofsample.stats.criteria import pick
+from outofsample.stats.crossval import cross_validate
+from outofsample.stats.degrees import cross_validate_degrees, validate_degrees
+from outofsample.stats.folds import assign_folds
+from outofsample.stats.linear import LEAST_SLACK
+from outofsample.stats.polybasis import polynomial_basis
+from outofsample.stats.refits import WORKING_ROOM, batches, squared_errors
+
+from ..cache import study
+from ..fits import MAX_DEGREE, fits
+from ..kfold import fold_labels, shuffled_deck
+from ..own_learner import OwnLearner
+
+DRAWN_FITS = 20
+MOST_REFITS = 1_000
+MOST_OWN_FOLDS = 50  # a learner that we know nothing of is refitted once for every fold
+
+
+@dataclass(frozen=True)
+class FoldFits:
+    """The fit that did not see one fold, among those that did not see the first few others."""
+
+    rows: Ints  # of that fold
+    predictions: Floats  # at those rows
+    on_grid: Floats
+    others: Floats  # (fits, grid)
+
+
+@study
+def fold_fits(curve: CurveSource, degree: int, folds: int, fold: int) -> FoldFits:
+    """`fold` counts from 0."""
+    labels = fold_labels(curve, folds)
+    left_out = np.array([fold, *range(min(folds, DRAWN_FITS))])
+    basis = polynomial_basis(curve.x, degree, weights=labels != left_out[:, None])
+    rows, on_grid = np.flatnonzero(labels == fold), basis.predict(curve.y, curve.grid)[-1].copy()
+    return FoldFits(rows, basis.fitted(curve.y)[-1, 0, rows], on_grid[0], on_grid[1:])
+
+
+@study
+def own_error(curve: CurveSource, folds: int, learner: OwnLearner) -> float | None:
+    """A notebook's learner on the polynomials' input and folds; None where the folds are many."""
+    if folds > MOST_OWN_FOLDS:
+        return None
+    return cross_validate(learner.model, curve.x, curve.y, folds=fold_labels(curve, folds)).mse
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """The same rows, split at random several times."""
+
+    mse: Floats  # (repeats, degrees)
+
+    @property
+    def picks(self) -> Ints:
+        return pick(self.mse, axis=1)
+
+    def spread(self, degree: int) -> float:
+        return float(np.std(self.mse[:, degree], ddof=1))
+
+
+def _repeats(curve: CurveSource) -> int:
+    return 10 if curve.n <= 5_000 else 3
+
+
+@study
+def single_splits(curve: CurveSource) -> Repeats:
+    """Fit on one half, and score on the other."""
+    halves = assign_folds(curve.n, 2, curve.rng("halves"), repeats=_repeats(curve))
+    return Repeats(validate_degrees(curve.x, curve.y, MAX_DEGREE, held_out=halves == 1).T)
+
+
+@study
+def reshuffles(curve: CurveSource, folds: int) -> Repeats:
+    return Repeats(shuffled_deck(curve, _repeats(curve)).cross_validate(folds).mse.T)
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """Leave-one-out from the one fit to all rows. Arrays have the degree first."""
+
+    mse: Floats
+    refitted: Ints  # how many rows have leverage 1, and so were refitted after all
+    # The row whose residual grows most when it is left out:
+    row: Ints
+    leverage: Floats
+    residual: Floats
+    held_out_residual: Floats
+
+
+@study
+def shortcut(curve: CurveSource) -> Shortcut:
+    result = cross_validate_degrees(curve.x, curve.y, MAX_DEGREE, folds=curve.n)
+    basis = fits(curve).basis
+    leverage, residuals = basis.leverage(), curve.y - basis.fitted(curve.y)
+    held_out, stuck = curve.y - result.predictions, 1 - leverage < LEAST_SLACK
+    row = np.argmax(np.where(stuck, -1, np.abs(held_out - residuals)), axis=1)
+    at = np.arange(len(row)), row
+    return Shortcut(result.mse, stuck.sum(axis=1), row, leverage[at], residuals[at], held_out[at])
+
+
+@study
+def refitted_errors(curve: CurveSource, max_degree: int) -> Floats | None:
+    """(degrees,): leave-one-out the long way, by n refits. None where n is too large for that."""
+    if curve.n > MOST_REFITS:
+        return None
+    rows, errors = np.arange(curve.n), []
+    for part in batches(curve.n, curve.n * WORKING_ROOM):
+        left_out = rows == rows[part, None]
+        fitted = polynomial_basis(curve.x, max_degree, weights=~left_out).fitted(curve.y)
+        errors.append(squared_errors(curve.y[part], fitted[:, left_out]))
+    return np.asarray(np.concatenate(errors, axis=1).mean(axis=1))
+
+
+@study
+def fit_without(curve: CurveSource, degree: int, row: int) -> Floats:
+    """On the grid."""
+    basis = polynomial_basis(curve.x, degree, weights=np.arange(curve.n) != row)
+    return np.array(basis.predict(curve.y, curve.grid)[-1])

@@ -1,0 +1,1 @@
+"""The studies for the lesson on loss."""

@@ -1,0 +1,178 @@
+"""Ridge, the lasso, the elastic net, principal components and best subset on the current table.
+
+One unit-free penalty λ serves them all. With the features and the response standardised, a fit
+minimises RSS/2n + λ·(α‖β‖₁ + ½(1 − α)‖β‖²), and a subset of size d minimises RSS/2n + ½λ²d.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from outofsample import stats
+from outofsample.data.sources import TableSource
+from outofsample.stats.arrays import Floats, Ints, Undefined
+from outofsample.stats.components import components_refits
+from outofsample.stats.criteria import pick
+from outofsample.stats.lasso import lasso_refits
+from outofsample.stats.search_batches import Problems, Search
+from outofsample.stats.shrinkage import ShrunkPath, cross_validate_path
+from outofsample.stats.standardised import standardise
+
+from ..cache import study
+from ..paths import path
+
+Steps = tuple[float, ...]
+
+ALPHA = {"ridge": 0.0, "lasso": 1.0, "net": 0.5}
+FOLDS = 10
+_LADDER = tuple(float(f"{m}e{power}") for power in range(-3, 3) for m in (1, 1.5, 2, 3, 5, 7))
+# No correlation exceeds 1, so from 1/α on every slope is zero. Ridge only tends to zero.
+PENALTIES = {
+    method: tuple(step for step in _LADDER if step <= (1 / alpha if alpha else 100))
+    for method, alpha in ALPHA.items()
+}
+_MOST_FEATURES_FOR_BEST = 30  # beyond this the search can take seconds
+_FEW_FEATURES = 12  # all their subsets can be tried, however few the rows
+
+
+@dataclass(frozen=True)
+class Units:
+    """Population standard deviations."""
+
+    x: Floats  # 0 for a constant feature
+    y: float
+
+    def slopes(self, coef: Floats) -> Floats:
+        """(..., p) standardised slopes, from (..., p + 1) coefficients in the original units."""
+        return coef[..., 1:] * self.x / self.y
+
+
+@study
+def units(table: TableSource) -> Units:
+    X, y = table.data.X, table.data.y
+    if not np.ptp(y):
+        raise Undefined("The response never varies, so every slope is zero before any shrinking.")
+    scale = standardise(X, y).scale[0]
+    return Units(np.where(np.isfinite(scale), scale, 0), float(y.std()))
+
+
+@study
+def at_most(table: TableSource, rows: int) -> TableSource:
+    """The table, or a random part of it where it has more rows."""
+    if table.n <= rows:
+        return table
+    kept, data = np.sort(table.rng("fewer rows").permutation(table.n)[:rows]), table.data
+    return replace(table, n=rows, real=replace(data, X=data.X[kept], y=data.y[kept]))
+
+
+@dataclass(frozen=True)
+class Path:
+    """A row for each of `steps`, which are penalties or sizes in rising order."""
+
+    steps: Floats
+    slopes: Floats  # standardised
+    coef: Floats  # in the original units
+    training: Floats
+    freedom: Floats  # effective degrees of freedom, without the intercept
+
+    def at(self, step: float) -> int:
+        return int(np.searchsorted(self.steps, step))
+
+
+def _path(table: TableSource, steps: Floats, fits: ShrunkPath, unit: float) -> Path:
+    coef, training = unit * fits.coef, unit**2 * fits.rss / table.n
+    return Path(steps, units(table).slopes(coef), coef, training, fits.degrees_of_freedom - 1)
+
+
+@study
+def penalised(table: TableSource, method: str, steps: Steps) -> Path:
+    """At `steps`, and at enough penalties between them to draw the bends."""
+    grid = np.union1d(np.geomspace(steps[0], steps[-1], 80)[1:-1], steps)
+    unit = units(table).y
+    X, y = table.data.X, table.data.y / unit
+    if method == "ridge":
+        return _path(table, grid, stats.ridge_path(X, y, penalties=table.n * grid), unit)
+    return _path(table, grid, stats.lasso_path(X, y, penalties=grid, l1_ratio=ALPHA[method]), unit)
+
+
+def sizes(table: TableSource) -> range:
+    return range(min(table.p, table.n - 1) + 1)
+
+
+@study
+def by_components(table: TableSource) -> Path:
+    fits = stats.components_path(table.data.X, table.data.y, components=sizes(table))
+    return _path(table, fits.steps.astype(float), fits, 1)
+
+
+def search_for(rows: int, p: int, most: int = _MOST_FEATURES_FOR_BEST) -> Search:
+    """Best subset where it is quick, else forward search."""
+    return "best" if p <= _FEW_FEATURES or p <= min(most, rows - 2) else "forward"
+
+
+@study
+def by_size(table: TableSource) -> Path:
+    found = path(table, search_for(table.n, table.p))
+    coef = Problems.of_responses(table.data.X, table.data.y).coef_by_size(found.included)[0]
+    steps = np.arange(len(coef), dtype=float)
+    return Path(steps, units(table).slopes(coef), coef, found.rss / table.n, steps)
+
+
+def size_at(table: TableSource, penalties: Floats | float) -> Ints:
+    """The size of the subset that each penalty leads to."""
+    subsets = by_size(table)
+    charges = np.multiply.outer(np.square(penalties), subsets.steps)
+    return pick(subsets.training / units(table).y ** 2 + charges, axis=-1)
+
+
+@study
+def jumps(table: TableSource, low: float, high: float) -> tuple[Floats, Floats]:
+    """Penalties at the ends and on either side of each change of subset, and the slopes there."""
+    grid = np.geomspace(low, high, 2_000)
+    size = size_at(table, grid)
+    changes = np.flatnonzero(np.diff(size))
+    corners = np.unique([0, *changes, *(changes + 1), len(grid) - 1])
+    return grid[corners], by_size(table).slopes[size[corners]]
+
+
+@study
+def leading(table: TableSource) -> Ints:
+    """The features, from the one that the lasso makes most of to the one that it makes least of."""
+    fits = penalised(table, "lasso", PENALTIES["lasso"])
+    return np.argsort(-fits.steps @ np.abs(fits.slopes), kind="stable")
+
+
+def true_slopes(table: TableSource) -> Floats:
+    return units(table).slopes(np.append(0, table.coef))
+
+
+@dataclass(frozen=True)
+class Tuning:
+    mse: Floats
+    standard_error: Floats
+    pick: int  # a place among the steps
+    cautious_pick: int  # the largest penalty within one standard error of it
+
+
+def fold_labels(table: TableSource) -> Ints:
+    return stats.assign_folds(table.n, min(FOLDS, table.n), table.rng("folds"))
+
+
+@study
+def tuning(table: TableSource, method: str, steps: Steps) -> Tuning:
+    """Only the standard penalties can be picked, so that a typed one changes no answer."""
+    unit, refits = units(table).y, partial(lasso_refits, penalties=steps, l1_ratio=ALPHA[method])
+    found = cross_validate_path(refits, table.data.X, table.data.y / unit, folds=fold_labels(table))
+    mse, error = unit**2 * found.mse, unit**2 * found.standard_error
+    falling = np.flatnonzero(np.isin(steps, PENALTIES[method]))[::-1]
+    picks = pick(mse[falling]), stats.one_standard_error(mse[falling], error[falling])
+    return Tuning(mse, error, *(int(falling[each]) for each in picks))
+
+
+@study
+def components_pick(table: TableSource) -> int:
+    refits = partial(components_refits, components=sizes(table))
+    return int(
+        pick(cross_validate_path(refits, table.data.X, table.data.y, folds=fold_labels(table)).mse)
+    )

@@ -1,0 +1,71 @@
+"""The RSS of every subset, reduced to what can be drawn, and where one subset stands among them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outofsample import stats
+from outofsample.data.sources import TableSource
+from outofsample.stats.arrays import Floats, Ints, Undefined
+from outofsample.stats.exhaustive import MOST_FEATURES_FOR_ALL
+from outofsample.stats.search_batches import SAME_FIT
+from outofsample.stats.steps import subset_rss
+
+from ..cache import study
+
+MOST_FEATURES_UNBINNED = 10
+BINS = 50
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """An entry is one subset or, if `bin_height` is not 0, those of one size in a bin of RSS."""
+
+    size: Ints
+    rss: Floats  # a bin's middle
+    count: Ints
+    bin_height: float
+
+
+@study
+def clouds(table: TableSource, feature: str) -> tuple[Cloud, Cloud]:
+    """The subsets that lack this feature, and those that hold it. None holds the feature ""."""
+    every = stats.all_subsets(table.data.X, table.data.y)
+    holds = every.holds(table.data.features.index(feature)) if feature else every.size < 0
+    if table.p <= MOST_FEATURES_UNBINNED:
+        rss, size, count = every.rss, every.size, np.ones_like(every.size)
+        height = 0.0
+    else:
+        low = every.rss.min()
+        height = float(np.ptp(every.rss) or every.rss[0]) / BINS
+        level = np.minimum(((every.rss - low) / height).astype(np.intp), BINS - 1)
+        counts = np.bincount((every.size * BINS + level) * 2 + holds)
+        cells = np.flatnonzero(counts)
+        size, level = np.divmod(cells // 2, BINS)
+        rss, count, holds = low + (level + 0.5) * height, counts[cells], cells % 2 == 1
+    lacking, holding = (
+        Cloud(size[kept], rss[kept], count[kept], height)
+        for kept in (~holds & (size < table.n), holds & (size < table.n))
+    )
+    return lacking, holding
+
+
+@dataclass(frozen=True)
+class Standing:
+    rss: float
+    better: int | None  # subsets of the same size that fit better, where all can be listed
+
+
+@study
+def standing(table: TableSource, features: tuple[str, ...]) -> Standing:
+    X, y = table.data.X, table.data.y
+    if len(features) >= table.n:
+        raise Undefined(
+            f"{table.n} rows can determine at most {table.n - 1} features. Tick fewer than that."
+        )
+    rss = subset_rss(X, y, [name in features for name in table.data.features])
+    if table.p > MOST_FEATURES_FOR_ALL:
+        return Standing(rss, None)
+    every = stats.all_subsets(X, y)
+    rivals = every.rss[every.size == len(features)]
+    return Standing(rss, int(np.sum(rivals < rss - SAME_FIT * every.rss[0])))

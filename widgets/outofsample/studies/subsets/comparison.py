@@ -1,0 +1,91 @@
+"""How the searches compare on the current table: in fit, in their features and in their cost."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from outofsample import stats
+from outofsample.data.sources import TableSource
+from outofsample.stats.arrays import Bools, Floats, Ints, Undefined
+from outofsample.stats.crossproducts import standardise
+from outofsample.stats.progress import report
+from outofsample.stats.subset_path import MOST_FEATURES_FOR_BEST
+
+from ..cache import study
+from ..paths import available, excess, path, refusal
+
+
+def leader(table: TableSource) -> str:
+    """The search that the others are held against, where there is anything to search for."""
+    search = available(table)[0]
+    if not path(table, search).rss[0]:
+        raise Undefined("The response never varies, so every subset fits it equally well.")
+    return search
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """How far each stepwise path's RSS lies above the best, by size."""
+
+    shares: dict[str, Floats]
+    of_total: bool  # shares of the total sum of squares, since the best RSS falls to 0
+
+
+@study
+def gaps(table: TableSource) -> Gaps:
+    if leader(table) != "best":
+        reasons = (refusal(search, table.n, table.p) for search in ("best", "backward"))
+        raise Undefined(" ".join(reasons).strip())
+    best, shares = path(table, "best").rss, {}
+    of_total = bool(best[-1] <= 1e-12 * best[0])
+    for search in available(table)[1:]:
+        missed = [excess(table, search, size) != 0 for size in range(len(best))]
+        shares[search] = (path(table, search).rss - best) * missed / (best[0] if of_total else best)
+    return Gaps(shares, of_total)
+
+
+def departures(included: Bools) -> Bools:
+    """(sizes, p): the features that the size before held, and this one does not."""
+    return np.roll(included, 1, 0) & ~included & (np.arange(len(included)) > 0)[:, None]
+
+
+@study
+def earliest_features(table: TableSource, most: int) -> Ints:
+    """At most this many columns, in their own order: those that the leader takes first."""
+    included = path(table, leader(table)).included
+    joins = np.where(included.any(0), included.argmax(0), len(included))
+    return np.sort(np.argsort(joins, kind="stable")[:most])
+
+
+@study
+def correlations(table: TableSource) -> Floats:
+    """Of the features and, last, the response. A constant column has 0 throughout."""
+    columns = standardise(np.column_stack([table.data.X, table.data.y]))[0]
+    return columns.T @ columns
+
+
+def closest(table: TableSource, column: int, among: Bools) -> int:
+    """The other marked feature that correlates most strongly with this one."""
+    others = among & (np.arange(table.p) != column)
+    return int(np.where(others, np.abs(correlations(table)[column, :-1]), -1).argmax())
+
+
+def widest(table: TableSource) -> int:
+    """How many features the cost is counted for.
+
+    A simulated table is widened, as far as it keeps enough rows for the bounds to be quick.
+    """
+    widened = min(MOST_FEATURES_FOR_BEST, 2 * table.n // 5)
+    return max(table.p, widened * table.simulated)
+
+
+@study
+def _widened(table: TableSource) -> TableSource:
+    return replace(table, p=widest(table))
+
+
+@study
+def visited(table: TableSource, features: int) -> int:
+    """The subsets that branch and bound fits when it is offered only the first features."""
+    data = _widened(table).data
+    return stats.best_subset(data.X[:, :features], data.y, progress=report).fits
