@@ -18,13 +18,7 @@ from outofsample.stats.polynomial import Polynomial
 from outofsample.stats.resamples import draw_resamples, row_counts
 from outofsample.studies import fits
 from outofsample.studies.bootstrap.coefficients import EDGES, formula_errors, measure_spread
-from outofsample.studies.bootstrap.estimates import (
-    bootstrap,
-    leave_one_out,
-    run_bootstrap,
-    staircase,
-    truth,
-)
+from outofsample.studies.bootstrap.estimates import bootstrap, leave_one_out, run_bootstrap
 from outofsample.studies.bootstrap.inclusion import (
     chance_of_times,
     holdings,
@@ -33,6 +27,7 @@ from outofsample.studies.bootstrap.inclusion import (
     refit,
 )
 from outofsample.studies.bootstrap.model import Model
+from outofsample.studies.bootstrap.true_error import staircase, truth
 from outofsample.studies.own_learner import OwnLearner
 from outofsample.studies.running import running
 from tests.lessons.walking import check_screen, visit_to

@@ -7,7 +7,10 @@ from outofsample import stats
 from outofsample.experiment import Experiment
 from outofsample.live.words import as_plain
 from outofsample.stats.arrays import Undefined
-from outofsample.studies.inference.pure_noise import Plan, freedom, leak, on_halves, on_noise
+from outofsample.studies.inference.freedom import freedom
+from outofsample.studies.inference.leak import leak
+from outofsample.studies.inference.plan import Plan
+from outofsample.studies.inference.pure_noise import on_halves, on_noise
 from outofsample.studies.inference.winner import merged_levels, winner
 from tests.lessons.walking import visit_to
 

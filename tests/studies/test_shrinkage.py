@@ -23,12 +23,9 @@ from outofsample.studies.shrinkage.slopes import (
     at_most,
     by_components,
     by_size,
-    components_pick,
-    fold_labels,
     jumps,
     penalised,
     size_at,
-    tuning,
 )
 from outofsample.studies.shrinkage.smoother import REPLICATES, fresh_noise, left_out, smoother
 from outofsample.studies.shrinkage.stability import (
@@ -38,6 +35,7 @@ from outofsample.studies.shrinkage.stability import (
     matching_penalties,
     movement,
 )
+from outofsample.studies.shrinkage.tuning import components_pick, fold_labels, tuning
 from tests.lessons.walking import visit_to
 
 DECOY = TableSource.named("decoy", 100, 6, 0.5, 16)

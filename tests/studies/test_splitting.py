@@ -17,14 +17,13 @@ from outofsample.studies.monte_carlo import Simulated
 from outofsample.studies.rivals import rivals
 from outofsample.studies.splitting.distant import OFFSET, distant
 from outofsample.studies.splitting.families import ALL, FAMILIES, places_among_all
-from outofsample.studies.splitting.one_split import (
+from outofsample.studies.splitting.many_splits import (
     closest_family,
-    contest,
     family_runs,
-    halves,
     running_picks,
     shuffled_rows,
 )
+from outofsample.studies.splitting.one_split import contest, halves
 from outofsample.studies.splitting.shares import FOLDS, Median, samples, split_once, whole_sample
 
 SINE = CurveSource("sine", 20, 0.25, 16)

@@ -17,7 +17,8 @@ from outofsample.live.words import as_plain
 from outofsample.stats.arrays import Undefined
 from outofsample.studies.paths import available, chosen, excess, path
 from outofsample.studies.subsets.cloud import clouds, standing
-from outofsample.studies.subsets.comparison import correlations, departures, gaps, visited
+from outofsample.studies.subsets.comparison import correlations, departures, gaps
+from outofsample.studies.subsets.cost import visited
 from outofsample.studies.subsets.halves import half, miss_rates, next_differing
 from outofsample.studies.subsets.residuals import fitted, groups, shown_rows
 from outofsample.studies.subsets.sizes import scores, validated_search, validation

@@ -2,7 +2,8 @@
 
 from outofsample.live.lesson import Tile, View
 from outofsample.live.words import count, number, percent, strong
-from outofsample.studies.bootstrap.estimates import MOST_OWN_FOLDS, leave_one_out, truth
+from outofsample.studies.bootstrap.estimates import MOST_OWN_FOLDS, leave_one_out
+from outofsample.studies.bootstrap.true_error import truth
 
 from . import scale
 from .choices import AFFORDABLE_RESAMPLES, FEATURES, MODEL, Run, of_chosen_model

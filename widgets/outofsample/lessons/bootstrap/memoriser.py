@@ -9,8 +9,8 @@ from outofsample.live.marks import line
 from outofsample.live.shared import RESAMPLES
 from outofsample.live.words import number, strong
 from outofsample.stats.neighbour import NearestNeighbour
-from outofsample.studies.bootstrap.estimates import staircase, truth
 from outofsample.studies.bootstrap.model import Model
+from outofsample.studies.bootstrap.true_error import staircase, truth
 
 from ..drawings import curves
 from . import scale

@@ -7,7 +7,8 @@ from outofsample.live.content import Figure
 from outofsample.live.controls import Slider, log_steps
 from outofsample.live.marks import boxes, histogram, hline, note
 from outofsample.live.words import percent, strong
-from outofsample.studies.inference.pure_noise import P_EDGES, Plan, Tests
+from outofsample.studies.inference.plan import Plan
+from outofsample.studies.inference.pure_noise import P_EDGES, Tests
 from outofsample.studies.inference.winner import LEVEL
 
 FORWARD_NOTE = " Too many candidates for best subset: this is forward search."

@@ -9,7 +9,8 @@ from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, band, line, segments
 from outofsample.live.words import count, number, strong, tex
-from outofsample.studies.inference.pure_noise import MOST_SIZE, Freedom, Plan, freedom
+from outofsample.studies.inference.freedom import MOST_SIZE, Freedom, freedom
+from outofsample.studies.inference.plan import Plan
 
 from .common import POOL, caveats
 

@@ -4,7 +4,8 @@ from outofsample.data.sources import TableSource
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.words import percent, strong, tex
-from outofsample.studies.inference.pure_noise import Plan, on_halves
+from outofsample.studies.inference.plan import Plan
+from outofsample.studies.inference.pure_noise import on_halves
 
 from .common import POOL, caveats, p_values, share
 

@@ -9,7 +9,8 @@ from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, dots, histogram, hline, line, segments, vline
 from outofsample.live.words import percent, strong, tex
-from outofsample.studies.inference.pure_noise import Plan, on_noise, variance_shares
+from outofsample.studies.inference.plan import Plan
+from outofsample.studies.inference.pure_noise import on_noise, variance_shares
 
 from .common import POOL, caveats, share
 

@@ -9,13 +9,7 @@ from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, band, cursor, dots, hline, line, segments
 from outofsample.live.words import number, strong, tex
-from outofsample.studies.inference.pure_noise import (
-    LEAK_FOLDS,
-    LEAK_ROWS,
-    LEAK_RUNS,
-    LEAK_SIZE,
-    leak,
-)
+from outofsample.studies.inference.leak import LEAK_FOLDS, LEAK_ROWS, LEAK_RUNS, LEAK_SIZE, leak
 
 WIDTH = Slider(
     "noise_features", "Candidate features", (10, 15, 20, 30, 50, 100, 200, 300, 500), 200

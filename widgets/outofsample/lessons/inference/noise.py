@@ -9,7 +9,8 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, note
 from outofsample.live.words import percent, strong, tex
-from outofsample.studies.inference.pure_noise import Plan, on_noise
+from outofsample.studies.inference.plan import Plan
+from outofsample.studies.inference.pure_noise import on_noise
 
 from .common import POOL, caveats, crowded, p_values, share
 

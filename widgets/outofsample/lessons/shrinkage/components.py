@@ -9,14 +9,8 @@ from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import cursor
 from outofsample.live.words import count, percent, strong, tex
-from outofsample.studies.shrinkage.slopes import (
-    Path,
-    by_components,
-    by_size,
-    components_pick,
-    search_for,
-    sizes,
-)
+from outofsample.studies.shrinkage.slopes import Path, by_components, by_size, search_for, sizes
+from outofsample.studies.shrinkage.tuning import components_pick
 
 from .common import SEARCH_LABELS, slope_axis, slope_lines
 

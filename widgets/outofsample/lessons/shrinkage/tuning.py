@@ -10,14 +10,8 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import band, boxes, cursor, dots, line, vline
 from outofsample.live.words import number, short, strong, tex
 from outofsample.stats.arrays import Floats
-from outofsample.studies.shrinkage.slopes import (
-    FOLDS,
-    Steps,
-    leading,
-    penalised,
-    true_slopes,
-    tuning,
-)
+from outofsample.studies.shrinkage.slopes import Steps, leading, penalised, true_slopes
+from outofsample.studies.shrinkage.tuning import FOLDS, tuning
 
 from . import common
 from .common import LABELS, LOOKS

@@ -11,7 +11,7 @@ from outofsample.live.marks import Mark, band, boxes, dots, line, segments
 from outofsample.live.words import number, strong, tex
 from outofsample.studies.rivals import rivals
 from outofsample.studies.splitting.families import ALL
-from outofsample.studies.splitting.one_split import MOST_ROWS, closest_family, family_runs
+from outofsample.studies.splitting.many_splits import MOST_ROWS, closest_family, family_runs
 
 from ..drawings import curves
 from .common import FAMILY, LABELS, MEMBERS

@@ -14,7 +14,7 @@ from outofsample.live.marks import Mark, band, cursor, dots, hline, line
 from outofsample.live.shared import CANDIDATES
 from outofsample.live.words import number, strong, tex
 from outofsample.studies.fits import DEGREES
-from outofsample.studies.splitting.one_split import MOST_ROWS
+from outofsample.studies.splitting.many_splits import MOST_ROWS
 from outofsample.studies.splitting.shares import FOLDS, Median, samples, split_once, whole_sample
 
 SHARE = Slider("share", "Fitting share %", range(10, 100, 10), 50)

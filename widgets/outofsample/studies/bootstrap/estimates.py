@@ -1,30 +1,20 @@
-"""A model's bootstrap estimates of error, and what they can be checked against."""
-
-from dataclasses import dataclass
+"""A model's bootstrap estimates of error, and cross-validation to set beside them."""
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
-from outofsample.data.sources import CurveSource, TableSource
 from outofsample.stats.arrays import Floats
 from outofsample.stats.bootstrap import RunningBootstrap, running_bootstrap
 from outofsample.stats.crossval import cross_validate
-from outofsample.stats.linear import LeastSquares, LinearFit
-from outofsample.stats.neighbour import NearestNeighbour
+from outofsample.stats.linear import LeastSquares
 from outofsample.stats.point632 import point632_rules
 from outofsample.stats.polynomial import Polynomial
-from outofsample.stats.refits import predictions_of
-from outofsample.stats.result import Predictor
 
 from ..cache import study
-from ..monte_carlo import Simulated
 from ..own_learner import OwnLearner
 from .model import Model
 
 MOST_OWN_FOLDS = 1_000  # a notebook's learner has no shortcut: it is refitted for every row
-_FRESH_ROWS = 4_000
-_NODES, _WEIGHTS = leggauss(8)
 
 
 def run_bootstrap(model: Model, resamples: ArrayLike, steps: tuple[int, ...]) -> RunningBootstrap:
@@ -53,57 +43,6 @@ def dropped_terms(model: Model) -> int:
     if not isinstance(model.method, LeastSquares | Polynomial):
         return 0
     return int(np.count_nonzero(~model.method.fit(model.X, model.y).kept))
-
-
-@dataclass(frozen=True)
-class Truth:
-    """The test error of the fit to all rows."""
-
-    error: float
-    margin: float = 0.0  # two standard errors, where it had to be simulated
-
-
-@study
-def truth(model: Model) -> Truth | None:
-    source = model.source
-    if not source.simulated:
-        return None
-    fit = model.learner().fit(model.X, model.y)
-    if isinstance(source, CurveSource):
-        return _truth_on_curve(source, fit)
-    if isinstance(fit, LinearFit):
-        coef = np.zeros(source.p + 1)
-        coef[[0, *(j + 1 for j in model.columns)]] = fit.coef
-        return Truth(float(source.test_error(coef)))
-    return _truth_on_fresh_rows(source, fit)
-
-
-def _truth_on_curve(curve: CurveSource, fit: Predictor) -> Truth:
-    """Integrates piece by piece, since neighbours and trees jump midway between inputs."""
-    edges = np.union1d(_midpoints(curve), np.linspace(-1, 1, 65))
-    half = np.diff(edges)[:, None] / 2
-    x, weights = (edges[:-1, None] + half * (_NODES + 1)).ravel(), (half * _WEIGHTS / 2).ravel()
-    misses = predictions_of(fit, x[:, None]) - curve.truth(x)
-    return Truth(float(curve.sigma**2 + weights @ misses**2))
-
-
-def _truth_on_fresh_rows(table: TableSource, fit: Predictor) -> Truth:
-    X = table.rng("fresh rows").standard_normal((_FRESH_ROWS, table.p)) @ table.mixing
-    misses = Simulated.over((predictions_of(fit, X) - X @ table.coef) ** 2)
-    return Truth(table.sigma**2 + float(misses.mean), float(misses.margin))
-
-
-def _midpoints(curve: CurveSource) -> Floats:
-    x = np.sort(curve.x)
-    return (x[1:] + x[:-1]) / 2
-
-
-@study
-def staircase(curve: CurveSource) -> tuple[Floats, Floats]:
-    """The corners of the nearest-neighbour fit."""
-    edges = np.concatenate([curve.grid[:1], _midpoints(curve), curve.grid[-1:]])
-    levels = NearestNeighbour().fit(curve.x, curve.y).predict(np.sort(curve.x))
-    return np.repeat(edges, 2)[1:-1], np.repeat(levels, 2)
 
 
 def weight_of_left_out(overfit: Floats) -> Floats:

@@ -1,68 +1,24 @@
-"""What a search does to the usual tests, found by giving it pure noise to explain.
-
-The noise has σ = 1, and the features are the table's first `pool`.
-"""
+"""What a search does to the usual tests, found by giving it pure noise to explain."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from outofsample.data.sources import TableSource, random_half, stream
+from outofsample.data.sources import random_half
 from outofsample.stats.arrays import Floats, Undefined
 from outofsample.stats.criteria import noise_variance
 from outofsample.stats.progress import report
 from outofsample.stats.search_batches import Problems, Search
-from outofsample.stats.search_resampling import search_degrees_of_freedom, selection_leak
 from outofsample.stats.subset_fits import SubsetFits
 
 from ..cache import study
 from ..ladder import Ladder, rank
 from ..monte_carlo import Simulated
+from .plan import Plan
 from .winner import LEVEL, require_spare_rows
 
-RUNS, MOST_ROWS = 500, 1_000
-# Hundreds of exact searches on more features than this would keep a class waiting.
-MOST_FOR_BEST = 20
 P_EDGES = np.linspace(0, 1, round(1 / LEVEL) + 1)
-MOST_SIZE = 20
-LEAK_ROWS, LEAK_FOLDS, LEAK_RUNS, LEAK_SIZE = 50, 5, 60, 8
-_DRAFT_RUNS, _INTERVALS = 100, 40
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What a simulation works on."""
-
-    table: TableSource
-    pool: int
-    runs: int = RUNS
-
-    @classmethod
-    def of(cls, table: TableSource, pool: int, draft: bool, *, quick_up_to: int = 10) -> "Plan":
-        """A draft has fewer runs, unless the pool is so small that all of them are quick."""
-        return cls(table, pool, _DRAFT_RUNS if draft and pool > quick_up_to else RUNS)
-
-    @property
-    def key(self) -> object:
-        return self.table.key, self.pool, self.runs
-
-    @property
-    def n(self) -> int:
-        return min(self.table.n, MOST_ROWS)
-
-    @property
-    def search(self) -> Search:
-        return "best" if self.pool <= min(MOST_FOR_BEST, self.n - 1) else "forward"
-
-    @property
-    def X(self) -> Floats:
-        X = self.table.data.X[:, : self.pool]
-        return X if len(X) == self.n else X[self.table.rng("rows").permutation(len(X))[: self.n]]
-
-    @property
-    def noise(self) -> Floats:
-        """(runs, n). More runs extend fewer."""
-        return self.table.rng("pure noise").standard_normal((self.runs, self.n))
+_INTERVALS = 40
 
 
 @dataclass(frozen=True)
@@ -145,65 +101,3 @@ def _tests(fit: SubsetFits) -> Tests:
     ends = np.array([lower, fit.coef, upper])[:, :, 1:][:, kept]
     intervals = ends[:, :_INTERVALS] / fit.standard_errors[:, 1:][kept][:_INTERVALS]
     return Tests(count, shares, float(2 * np.linalg.norm(surplus) / count), intervals)
-
-
-@dataclass(frozen=True)
-class Freedom:
-    """By subset size."""
-
-    fixed: Floats  # d + 1, which a subset chosen in advance spends
-    on_noise: Simulated
-    on_signal: Simulated | None  # for the table's own truth, where it has one and some noise
-    # Mean errors on pure noise:
-    training: Floats
-    in_sample: Floats
-    claimed: Floats  # training + 2(d + 1)σ²/n
-
-    @property
-    def widest(self) -> int:
-        """The size at which the search spends most beyond d + 1."""
-        surplus = self.on_noise.mean - self.fixed
-        surplus[0] = -np.inf  # there is one empty model, so no search
-        return int(surplus.argmax())
-
-
-@study
-def freedom(plan: Plan) -> Freedom:
-    X, noise, table = plan.X, plan.noise, plan.table
-    largest = min(rank(X), MOST_SIZE)
-
-    def spent(truth: Floats, sigma: float) -> Simulated:
-        found = search_degrees_of_freedom(
-            X, truth, noise, sigma=sigma, search=plan.search, max_size=largest, progress=report
-        )
-        return Simulated(found.spent, 2 * found.standard_error)
-
-    has_signal = table.simulated and table.sigma > 0 and table.coef.any()
-    on_signal = spent(table.data.X @ table.coef, table.sigma) if has_signal else None
-    on_noise, fixed = spent(np.zeros(plan.n), 1), np.arange(1, largest + 2, dtype=float)
-    # A least-squares fit is a projection, so on noise its squared length is Σ ŷᵢyᵢ.
-    training, in_sample = np.maximum(1 - on_noise.mean / plan.n, 0), 1 + on_noise.mean / plan.n
-    return Freedom(fixed, on_noise, on_signal, training, in_sample, training + 2 * fixed / plan.n)
-
-
-@dataclass(frozen=True)
-class Leak:
-    """Errors as (sizes, runs)."""
-
-    before: Floats
-    inside: Floats
-    test: Floats
-
-    def means(self) -> list[Simulated]:
-        return [Simulated.over(errors) for errors in (self.before, self.inside, self.test)]
-
-
-@study
-def leak(seed: int, features: int) -> Leak:
-    """Independent standard normal features, and responses that have nothing to do with them."""
-    X = stream(seed, "wide features").standard_normal((features, LEAK_ROWS)).T
-    responses = stream(seed, "wide noise").standard_normal((LEAK_RUNS, LEAK_ROWS))
-    found = selection_leak(
-        X, responses, max_size=LEAK_SIZE, folds=LEAK_FOLDS, rng=stream(seed, "folds")
-    )
-    return Leak(found.before.T, found.inside.T, 1 + np.vecdot(found.coef, found.coef).T)

@@ -9,9 +9,7 @@ from scipy.special import expit, ndtr
 
 from outofsample.stats.arrays import Floats
 
-
-def normal_density(z: ArrayLike) -> Floats:
-    return np.exp(-np.square(np.asarray(z, dtype=float)) / 2) / math.sqrt(2 * math.pi)
+from ..normal import normal_density
 
 
 @dataclass(frozen=True)

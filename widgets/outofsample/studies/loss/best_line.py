@@ -12,7 +12,7 @@ from outofsample.data.simulated import CURVES
 from outofsample.stats.arrays import Floats
 
 from ..cache import study
-from .bayes import normal_density
+from ..normal import normal_density
 
 # All are odd functions, so the best line passes through the origin and only its slope is open.
 TRUTHS: dict[str, Callable[[Floats], Floats]] = {

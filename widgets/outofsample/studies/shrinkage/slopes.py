@@ -5,18 +5,15 @@ minimises RSS/2n + λ·(α‖β‖₁ + ½(1 − α)‖β‖²), and a subset of
 """
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from outofsample import stats
 from outofsample.data.sources import TableSource
 from outofsample.stats.arrays import Floats, Ints, Undefined
-from outofsample.stats.components import components_refits
 from outofsample.stats.criteria import pick
-from outofsample.stats.lasso import lasso_refits
 from outofsample.stats.search_batches import Problems, Search
-from outofsample.stats.shrinkage import ShrunkPath, cross_validate_path
+from outofsample.stats.shrinkage import ShrunkPath
 from outofsample.stats.standardised import standardise
 
 from ..cache import study
@@ -25,7 +22,6 @@ from ..paths import path
 Steps = tuple[float, ...]
 
 ALPHA = {"ridge": 0.0, "lasso": 1.0, "net": 0.5}
-FOLDS = 10
 _LADDER = tuple(float(f"{m}e{power}") for power in range(-3, 3) for m in (1, 1.5, 2, 3, 5, 7))
 # No correlation exceeds 1, so from 1/α on every slope is zero. Ridge only tends to zero.
 PENALTIES = {
@@ -145,34 +141,3 @@ def leading(table: TableSource) -> Ints:
 
 def true_slopes(table: TableSource) -> Floats:
     return units(table).slopes(np.append(0, table.coef))
-
-
-@dataclass(frozen=True)
-class Tuning:
-    mse: Floats
-    standard_error: Floats
-    pick: int  # a place among the steps
-    cautious_pick: int  # the largest penalty within one standard error of it
-
-
-def fold_labels(table: TableSource) -> Ints:
-    return stats.assign_folds(table.n, min(FOLDS, table.n), table.rng("folds"))
-
-
-@study
-def tuning(table: TableSource, method: str, steps: Steps) -> Tuning:
-    """Only the standard penalties can be picked, so that a typed one changes no answer."""
-    unit, refits = units(table).y, partial(lasso_refits, penalties=steps, l1_ratio=ALPHA[method])
-    found = cross_validate_path(refits, table.data.X, table.data.y / unit, folds=fold_labels(table))
-    mse, error = unit**2 * found.mse, unit**2 * found.standard_error
-    falling = np.flatnonzero(np.isin(steps, PENALTIES[method]))[::-1]
-    picks = pick(mse[falling]), stats.one_standard_error(mse[falling], error[falling])
-    return Tuning(mse, error, *(int(falling[each]) for each in picks))
-
-
-@study
-def components_pick(table: TableSource) -> int:
-    refits = partial(components_refits, components=sizes(table))
-    return int(
-        pick(cross_validate_path(refits, table.data.X, table.data.y, folds=fold_labels(table)).mse)
-    )

@@ -17,7 +17,7 @@ from outofsample.stats.refits import squared_errors
 
 from ..cache import study
 from ..fits import MAX_DEGREE, NODES, WEIGHTS
-from .one_split import running_picks, shuffled_rows
+from .many_splits import running_picks, shuffled_rows
 
 FOLDS = 5
 

@@ -1,15 +1,12 @@
-"""How the searches compare on the current table: in fit, in their features and in their cost."""
+"""How the searches compare on the current table: in fit, and in their features."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from outofsample import stats
 from outofsample.data.sources import TableSource
 from outofsample.stats.arrays import Bools, Floats, Ints, Undefined
 from outofsample.stats.crossproducts import standardise
-from outofsample.stats.progress import report
-from outofsample.stats.subset_path import MOST_FEATURES_FOR_BEST
 
 from ..cache import study
 from ..paths import available, excess, path, refusal
@@ -68,24 +65,3 @@ def closest(table: TableSource, column: int, among: Bools) -> int:
     """The other marked feature that correlates most strongly with this one."""
     others = among & (np.arange(table.p) != column)
     return int(np.where(others, np.abs(correlations(table)[column, :-1]), -1).argmax())
-
-
-def widest(table: TableSource) -> int:
-    """How many features the cost is counted for.
-
-    A simulated table is widened, as far as it keeps enough rows for the bounds to be quick.
-    """
-    widened = min(MOST_FEATURES_FOR_BEST, 2 * table.n // 5)
-    return max(table.p, widened * table.simulated)
-
-
-@study
-def _widened(table: TableSource) -> TableSource:
-    return replace(table, p=widest(table))
-
-
-@study
-def visited(table: TableSource, features: int) -> int:
-    """The subsets that branch and bound fits when it is offered only the first features."""
-    data = _widened(table).data
-    return stats.best_subset(data.X[:, :features], data.y, progress=report).fits

@@ -1,0 +1,50 @@
+"""Choosing the penalty, or the number of components, by cross-validation."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from outofsample import stats
+from outofsample.data.sources import TableSource
+from outofsample.stats.arrays import Floats, Ints
+from outofsample.stats.components import components_refits
+from outofsample.stats.criteria import pick
+from outofsample.stats.lasso import lasso_refits
+from outofsample.stats.shrinkage import cross_validate_path
+
+from ..cache import study
+from .slopes import ALPHA, PENALTIES, Steps, sizes, units
+
+FOLDS = 10
+
+
+@dataclass(frozen=True)
+class Tuning:
+    mse: Floats
+    standard_error: Floats
+    pick: int  # a place among the steps
+    cautious_pick: int  # the largest penalty within one standard error of it
+
+
+def fold_labels(table: TableSource) -> Ints:
+    return stats.assign_folds(table.n, min(FOLDS, table.n), table.rng("folds"))
+
+
+@study
+def tuning(table: TableSource, method: str, steps: Steps) -> Tuning:
+    """Only the standard penalties can be picked, so that a typed one changes no answer."""
+    unit, refits = units(table).y, partial(lasso_refits, penalties=steps, l1_ratio=ALPHA[method])
+    found = cross_validate_path(refits, table.data.X, table.data.y / unit, folds=fold_labels(table))
+    mse, error = unit**2 * found.mse, unit**2 * found.standard_error
+    falling = np.flatnonzero(np.isin(steps, PENALTIES[method]))[::-1]
+    picks = pick(mse[falling]), stats.one_standard_error(mse[falling], error[falling])
+    return Tuning(mse, error, *(int(falling[each]) for each in picks))
+
+
+@study
+def components_pick(table: TableSource) -> int:
+    refits = partial(components_refits, components=sizes(table))
+    return int(
+        pick(cross_validate_path(refits, table.data.X, table.data.y, folds=fold_labels(table)).mse)
+    )

@@ -1,0 +1,31 @@
+"""How many subsets branch and bound has to fit."""
+
+from dataclasses import replace
+
+from outofsample import stats
+from outofsample.data.sources import TableSource
+from outofsample.stats.progress import report
+from outofsample.stats.subset_path import MOST_FEATURES_FOR_BEST
+
+from ..cache import study
+
+
+def widest(table: TableSource) -> int:
+    """How many features the cost is counted for.
+
+    A simulated table is widened, as far as it keeps enough rows for the bounds to be quick.
+    """
+    widened = min(MOST_FEATURES_FOR_BEST, 2 * table.n // 5)
+    return max(table.p, widened * table.simulated)
+
+
+@study
+def _widened(table: TableSource) -> TableSource:
+    return replace(table, p=widest(table))
+
+
+@study
+def visited(table: TableSource, features: int) -> int:
+    """The subsets that branch and bound fits when it is offered only the first features."""
+    data = _widened(table).data
+    return stats.best_subset(data.X[:, :features], data.y, progress=report).fits
