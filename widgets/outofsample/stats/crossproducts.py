@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import RANK_TOLERANCE, Bools, Floats, Ints, Undefined
-from .orthogonal import ROUNDING
+from .centring import ROUNDING
 from .refits import batches
 
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import RANK_TOLERANCE, Bools, Floats
-
-# Variation below this share of a column's level is only rounding, as in 0.1 + 0.2 against 0.3.
-ROUNDING = 1e-15
+from .centring import ROUNDING, centred
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,18 +26,10 @@ class Solution:
 
 def solve(X: Floats, y: Floats, weights: Floats) -> Solution:
     """Fit y on an intercept and X, once for each row of `weights`."""
-    table = np.vstack([X.T, y])
-    total = weights.sum(axis=1, keepdims=True)
-    # Measured from a row that the fit sees, a column that is constant there is exactly zero.
-    origin = table.T[weights.argmax(axis=1)]
-    centred = table - origin[:, :, None]
-    shift = np.vecdot(centred, weights[:, None]) / total
-    centred -= shift[:, :, None]
-    centred *= np.sqrt(weights / total)[:, None]
-    means = origin + shift
+    means, deviations = centred(np.vstack([X.T, y]), weights)
 
     # R has the table's lengths and angles in at most p + 1 rows, so the rank rule runs on it.
-    reduced = np.asarray(np.linalg.qr(centred.mT, mode="r")).mT
+    reduced = np.asarray(np.linalg.qr(deviations, mode="r")).mT
     columns, response = reduced[:, :-1], reduced[:, -1]
     lengths = np.hypot.reduce(columns, axis=-1)
     lengths[lengths <= ROUNDING * np.abs(means[:, :-1])] = np.inf
@@ -51,7 +41,7 @@ def solve(X: Floats, y: Floats, weights: Floats) -> Solution:
     inverse = np.linalg.inv(np.where(both_kept, triangle, np.eye(X.shape[1])))
     whitener = np.where(both_kept, inverse, 0) / lengths[:, :, None]
     slopes = np.matvec(whitener, np.matvec(directions, response))
-    whitener /= np.sqrt(total)[:, :, None]
+    whitener /= np.sqrt(weights.sum(axis=1))[:, None, None]
     return Solution(means[:, :-1], means[:, -1], slopes, kept, whitener)
 
 

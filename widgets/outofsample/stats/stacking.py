@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq, nnls
 
 from .arrays import Floats, as_data, as_features
+from .centring import fewer_rows
 from .orthogonal import solve
 from .result import Result
-from .standardised import fewer_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Undefined, finite_array
-from .orthogonal import ROUNDING
+from .centring import ROUNDING, centred, fewer_rows
 from .refits import batches
 
 MAX_FEATURES = 500
@@ -43,8 +43,7 @@ def standardise(
         raise Undefined(f"Shrinkage takes at most {MAX_FEATURES} features, not {X.shape[1]:,}.")
     counts = np.ones((1, len(y))) if counts is None else counts
     table, rows = np.vstack([X.T, y]), counts.sum(axis=1)
-    shares = counts / rows[:, None]
-    parts = [_reduce(table, shares[part]) for part in batches(len(counts), table.size)]
+    parts = [_reduce(table, counts[part]) for part in batches(len(counts), table.size)]
     means, reduced = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
     centre, columns = means[:, :-1], reduced[..., :-1]
     if scale is None:
@@ -69,22 +68,7 @@ def refit_coef(
     return np.concatenate([coef_for(times[part]) for part in batches(len(times), X.shape[1] ** 2)])
 
 
-def fewer_rows(table: Floats) -> Floats:
-    """R of the QR of (..., rows, columns): the same lengths and angles in a small triangle."""
-    # Blocks of rows that fit the processor's cache are faster than one tall matrix.
-    rows, size = table.shape[-2], max(2048, 8 * table.shape[-1])
-    if rows > size:
-        blocks = [fewer_rows(table[..., start : start + size, :]) for start in range(0, rows, size)]
-        table = np.concatenate(blocks, axis=-2)
-    return np.asarray(np.linalg.qr(table, mode="r"))
-
-
-def _reduce(table: Floats, shares: Floats) -> tuple[Floats, Floats]:
+def _reduce(table: Floats, counts: Floats) -> tuple[Floats, Floats]:
     """The weighted means, and R of the centred table's QR."""
-    # Measured from a row that the fit sees, a column that is constant there is exactly zero.
-    origin = table.T[shares.argmax(axis=1)]
-    centred = table - origin[:, :, None]
-    shift = np.matvec(centred, shares)
-    centred -= shift[:, :, None]
-    centred *= np.sqrt(shares)[:, None]
-    return origin + shift, fewer_rows(centred.mT)
+    means, deviations = centred(table, counts)
+    return means, fewer_rows(deviations)

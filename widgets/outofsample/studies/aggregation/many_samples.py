@@ -9,9 +9,9 @@ import numpy as np
 
 from outofsample.data.sources import CurveSource
 from outofsample.stats.arrays import Floats, Undefined
+from outofsample.stats.centring import fewer_rows
 from outofsample.stats.criteria import EXACT, TIE
 from outofsample.stats.progress import report
-from outofsample.stats.standardised import fewer_rows
 
 from ..cache import study
 from .combination import RULES, cells, deal, weigh
