@@ -3,21 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 
 from outofsample.data.sources import CurveSource
 from outofsample.stats.arrays import Floats
 from outofsample.stats.polybasis import PolynomialBasis, polynomial_basis
 
 from .cache import study
+from .quadrature import gauss_rule
 
 MAX_DEGREE = 15
 DEGREES = np.arange(MAX_DEGREE + 1)
 
-# Gauss–Legendre on each half of [−1, 1], because the steps in the truths lie at 0.
-_HALF_NODES, _HALF_WEIGHTS = leggauss(20)
-NODES = np.concatenate([_HALF_NODES - 1, _HALF_NODES + 1]) / 2
-WEIGHTS = np.tile(_HALF_WEIGHTS, 2) / 4
+# In two pieces, because the steps in the truths lie at 0.
+NODES, WEIGHTS = gauss_rule([-1, 0, 1], 20)
 
 
 @dataclass(frozen=True)

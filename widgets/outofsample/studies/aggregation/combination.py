@@ -14,6 +14,7 @@ from outofsample.stats.arrays import Floats, Ints
 from outofsample.stats.criteria import pick
 
 from ..cache import study
+from ..quadrature import midpoint_rule
 from .team import Team, cross_fit, predict
 
 FOLDS = 5
@@ -32,21 +33,11 @@ def weigh(predictions: Floats, y: Floats, rule: str) -> Floats:
     return stats.stack(predictions.T, y, weights=_STACKINGS[rule]).weights
 
 
-def cells(each_half: int) -> tuple[Floats, Floats]:
-    """Midpoints and shares of cells of [−1, 1], for fits that jump.
-
-    They are finest at 0, where the truths jump, and at the ends, where polynomials run wild.
-    """
-    half = (1 - np.cos(np.linspace(0, np.pi, each_half + 1))) / 2
-    edges = np.concatenate([half[:-1] - 1, half])
-    return (edges[1:] + edges[:-1]) / 2, np.diff(edges) / 2
-
-
 def deal(curve: CurveSource, rows: int) -> Ints:
     return stats.assign_folds(rows, min(FOLDS, rows), curve.rng("folds"))
 
 
-_NODES, _SHARES = cells(2_000)
+_NODES, _SHARES = midpoint_rule(2_000)
 
 
 def drawing_grid(curve: CurveSource) -> Floats:

@@ -14,7 +14,8 @@ from outofsample.stats.criteria import EXACT, TIE
 from outofsample.stats.progress import report
 
 from ..cache import study
-from .combination import RULES, cells, deal, weigh
+from ..quadrature import midpoint_rule
+from .combination import RULES, deal, weigh
 from .team import OWN, Team, cross_fit, predict
 
 RUNS, DRAFT_RUNS = 100, 7
@@ -67,7 +68,7 @@ def contest(curve: CurveSource, team: Team, draft: bool = False) -> Contest:
 
 
 def _fresh_samples(curve: CurveSource) -> tuple[Floats, ...]:
-    nodes, shares = cells(max(200, curve.n))
+    nodes, shares = midpoint_rule(max(200, curve.n))
     new = np.broadcast_to(nodes, (RUNS, len(nodes)))
     return *curve.samples(RUNS), new, np.broadcast_to(curve.truth(nodes), new.shape), shares
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 
 from outofsample.data.sources import CurveSource, TableSource
 from outofsample.stats.arrays import Floats
@@ -14,10 +13,10 @@ from outofsample.stats.result import Predictor
 
 from ..cache import study
 from ..monte_carlo import Simulated
+from ..quadrature import gauss_rule
 from .model import Model
 
 _FRESH_ROWS = 4_000
-_NODES, _WEIGHTS = leggauss(8)
 
 
 @dataclass(frozen=True)
@@ -45,9 +44,7 @@ def truth(model: Model) -> Truth | None:
 
 def _truth_on_curve(curve: CurveSource, fit: Predictor) -> Truth:
     """Integrates piece by piece, since neighbours and trees jump midway between inputs."""
-    edges = np.union1d(_midpoints(curve), np.linspace(-1, 1, 65))
-    half = np.diff(edges)[:, None] / 2
-    x, weights = (edges[:-1, None] + half * (_NODES + 1)).ravel(), (half * _WEIGHTS / 2).ravel()
+    x, weights = gauss_rule(np.union1d(_midpoints(curve), np.linspace(-1, 1, 65)), 8)
     misses = predictions_of(fit, x[:, None]) - curve.truth(x)
     return Truth(float(curve.sigma**2 + weights @ misses**2))
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
 from outofsample.data.simulated import CURVES
@@ -13,13 +12,13 @@ from outofsample.stats.arrays import Floats
 
 from ..cache import study
 from ..normal import normal_density
+from ..quadrature import gauss_rule
 
 # All are odd functions, so the best line passes through the origin and only its slope is open.
 TRUTHS: dict[str, Callable[[Floats], Floats]] = {
     "cubic": lambda x: x**3,
     **{name: CURVES[name].truth for name in ("sine", "step", "line")},
 }
-_NODES, _WEIGHTS = leggauss(64)
 
 
 def input_density(law: str, width: float, x: Floats) -> Floats:
@@ -45,8 +44,8 @@ class BestLine:
 def best_line(truth: str, law: str, width: float) -> BestLine:
     # By symmetry the positive half is enough, which also keeps the step at 0 out of the integral.
     end = width if law == "uniform" else 6 * width
-    x = end * (_NODES + 1) / 2
-    weights, y = end * _WEIGHTS * input_density(law, width, x), TRUTHS[truth](x)
+    x, shares = gauss_rule([0, end], 64)
+    weights, y = 2 * end * shares * input_density(law, width, x), TRUTHS[truth](x)
     variance, covariance = float(weights @ (x * x)), float(weights @ (x * y))
     slope = covariance / variance
     return BestLine(slope, float(weights @ (y - slope * x) ** 2), variance, covariance)
