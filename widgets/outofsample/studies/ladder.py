@@ -8,10 +8,11 @@ from outofsample.data.sources import CurveSource, TableSource
 from outofsample.stats import criteria
 from outofsample.stats.arrays import Bools, Floats, Ints, Undefined
 from outofsample.stats.linear import LeastSquares
+from outofsample.stats.subset_path import SubsetPath
 
 from .cache import study
 from .fits import fits
-from .paths import available, path
+from .paths import best_or_forward, path
 
 CRITERIA = ("R²", "Adjusted R²", "Cp", "AIC", "AICc", "BIC")
 
@@ -44,6 +45,12 @@ class Ladder:
     rss: Floats
     search: str = ""  # what found the subsets; empty for degrees
     included: Bools | None = None  # (sizes, p)
+
+    @classmethod
+    def along(cls, found: SubsetPath, X: Floats) -> "Ladder":
+        """A search's subsets of X, as far as they add anything."""
+        reach = rank(X) + 1
+        return cls(len(X), found.rss[:reach], found.search, found.included[:reach])
 
     @property
     def sizes(self) -> Ints:
@@ -140,9 +147,7 @@ def _degrees(curve: CurveSource) -> Ladder:
 
 @study
 def _subsets(table: TableSource) -> Ladder:
-    found = path(table, available(table)[0])
-    reach = rank(table.data.X) + 1
-    return Ladder(table.n, found.rss[:reach], found.search, found.included[:reach])
+    return Ladder.along(path(table, best_or_forward(table.n, table.p)), table.data.X)
 
 
 def rank(X: Floats) -> int:

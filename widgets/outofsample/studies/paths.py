@@ -1,10 +1,13 @@
 """The subset of each size that a search finds in the current table."""
 
+import numpy as np
+
 from outofsample import stats
 from outofsample.data.sources import TableSource
-from outofsample.stats.arrays import Undefined
+from outofsample.stats.arrays import Bools, Ints, Undefined
 from outofsample.stats.progress import report
-from outofsample.stats.subset_path import SubsetPath, largest_size
+from outofsample.stats.search_batches import Search
+from outofsample.stats.subset_path import MOST_FEATURES_FOR_BEST, SubsetPath, largest_size
 
 from .cache import study
 
@@ -44,6 +47,17 @@ def refusal(search: str, n: int, p: int) -> str:
     return ""
 
 
+def best_or_forward(n: int, p: int, most: int = MOST_FEATURES_FOR_BEST) -> Search:
+    """Best subset where it can run and there are at `most` so many features, else forward."""
+    return "best" if p <= most and not refusal("best", n, p) else "forward"
+
+
 def available(table: TableSource) -> list[str]:
     """The searches that can run. The first is the yardstick: best subset, or else forward."""
     return [search for search in SEARCHES if not refusal(search, table.n, table.p)]
+
+
+def order_of_entry(included: Bools) -> Ints:
+    """The columns, by the first size on a path that holds them. Those never held come last."""
+    joins = np.where(included.any(0), included.argmax(0), len(included))
+    return np.argsort(joins, kind="stable")

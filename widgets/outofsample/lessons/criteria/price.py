@@ -12,6 +12,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, dots, hline, tiles
 from outofsample.live.words import listing, number, strong, tex
 from outofsample.studies.ladder import ladder
+from outofsample.studies.paths import order_of_entry
 
 from ..drawings import curves
 from . import common
@@ -49,9 +50,7 @@ def picked(curve: CurveSource, table: TableSource, family: str, penalty: float) 
     if models.included is None:
         drawn = [curves.truth(curve), curves.fitted(curve, pick), curves.points(curve)]
         return curves.on_data_axes("The pick", curve, drawn)
-    # Features in the order in which they first appear, as far as there is room for names.
-    order = np.argsort(models.included.argmax(0) + ~models.included.any(0) * table.p, kind="stable")
-    shown = order[:_MOST_NAMES]
+    shown = order_of_entry(models.included)[:_MOST_NAMES]
     size, row = np.nonzero(models.included[:, shown])
     marks = [
         tiles(size[size != pick], row[size != pick], looks.MUTED, "In a subset", alpha=0.3),

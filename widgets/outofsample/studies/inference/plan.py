@@ -9,6 +9,8 @@ from outofsample.data.sources import TableSource
 from outofsample.stats.arrays import Floats
 from outofsample.stats.search_batches import Search
 
+from ..paths import best_or_forward
+
 RUNS, MOST_ROWS = 500, 1_000
 # Hundreds of exact searches on more features than this would keep a class waiting.
 MOST_FOR_BEST = 20
@@ -38,7 +40,7 @@ class Plan:
 
     @property
     def search(self) -> Search:
-        return "best" if self.pool <= min(MOST_FOR_BEST, self.n - 1) else "forward"
+        return best_or_forward(self.n, self.pool, min(MOST_FOR_BEST, self.n - 1))
 
     @property
     def X(self) -> Floats:

@@ -11,11 +11,10 @@ from outofsample.stats.exhaustive import best_subset
 from outofsample.stats.linear import CoefficientTable, LeastSquares
 from outofsample.stats.progress import report
 from outofsample.stats.stepwise import forward
-from outofsample.stats.subset_path import MOST_FEATURES_FOR_BEST
 
 from ..cache import study
-from ..ladder import Ladder, rank
-from ..paths import path
+from ..ladder import Ladder
+from ..paths import best_or_forward, path
 
 LEVEL = 0.05
 
@@ -56,12 +55,12 @@ def require_spare_rows(rows: int, pool: int, where: str = "the table has") -> No
 def _ladder(table: TableSource, pool: int) -> Ladder:
     X, y = table.data.X[:, :pool], table.data.y
     require_spare_rows(table.n, pool)
-    search, reach = "best" if pool <= MOST_FEATURES_FOR_BEST else "forward", rank(X)
+    search = best_or_forward(table.n, pool)
     if pool == table.p:
         found = path(table, search)
     else:
         found = best_subset(X, y, progress=report) if search == "best" else forward(X, y)
-    return Ladder(table.n, found.rss[: reach + 1], search, found.included[: reach + 1])
+    return Ladder.along(found, X)
 
 
 @study

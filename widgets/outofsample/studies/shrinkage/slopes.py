@@ -17,7 +17,7 @@ from outofsample.stats.shrinkage import ShrunkPath
 from outofsample.stats.standardised import standardise
 
 from ..cache import study
-from ..paths import path
+from ..paths import best_or_forward, path
 
 Steps = tuple[float, ...]
 
@@ -104,7 +104,7 @@ def by_components(table: TableSource) -> Path:
 
 def search_for(rows: int, p: int, most: int = _MOST_FEATURES_FOR_BEST) -> Search:
     """Best subset where it is quick, else forward search."""
-    return "best" if p <= _FEW_FEATURES or p <= min(most, rows - 2) else "forward"
+    return best_or_forward(rows, p, max(_FEW_FEATURES, min(most, rows - 2)))
 
 
 @study

@@ -9,12 +9,12 @@ from outofsample.stats.arrays import Bools, Floats, Ints, Undefined
 from outofsample.stats.crossproducts import standardise
 
 from ..cache import study
-from ..paths import available, excess, path, refusal
+from ..paths import available, best_or_forward, excess, order_of_entry, path, refusal
 
 
 def leader(table: TableSource) -> str:
     """The search that the others are held against, where there is anything to search for."""
-    search = available(table)[0]
+    search = best_or_forward(table.n, table.p)
     if not path(table, search).rss[0]:
         raise Undefined("The response never varies, so every subset fits it equally well.")
     return search
@@ -50,8 +50,7 @@ def departures(included: Bools) -> Bools:
 def earliest_features(table: TableSource, most: int) -> Ints:
     """At most this many columns, in their own order: those that the leader takes first."""
     included = path(table, leader(table)).included
-    joins = np.where(included.any(0), included.argmax(0), len(included))
-    return np.sort(np.argsort(joins, kind="stable")[:most])
+    return np.sort(order_of_entry(included)[:most])
 
 
 @study

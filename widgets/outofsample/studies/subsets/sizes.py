@@ -13,7 +13,7 @@ from outofsample.stats.search_batches import Problems, Search
 from outofsample.stats.search_resampling import SearchValidation
 
 from ..cache import study
-from ..paths import path, refusal
+from ..paths import best_or_forward, path
 from .comparison import leader
 
 FEW_PARTITIONS, MANY_PARTITIONS = 4, 40
@@ -22,8 +22,7 @@ FEW_PARTITIONS, MANY_PARTITIONS = 4, 40
 def validated_search(table: TableSource, folds: int) -> Search:
     """Best subset, if it can also run on what each fold leaves."""
     training_rows = table.n - -(-table.n // folds)
-    runs = leader(table) == "best" and not refusal("best", training_rows, table.p)
-    return "best" if runs else "forward"
+    return best_or_forward(training_rows, table.p) if leader(table) == "best" else "forward"
 
 
 @dataclass(frozen=True)
