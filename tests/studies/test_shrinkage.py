@@ -20,7 +20,6 @@ from outofsample.stats.search_batches import random_halves
 from outofsample.studies.shrinkage.slopes import (
     ALPHA,
     PENALTIES,
-    at_most,
     by_components,
     by_size,
     jumps,
@@ -36,6 +35,7 @@ from outofsample.studies.shrinkage.stability import (
     movement,
 )
 from outofsample.studies.shrinkage.tuning import components_pick, fold_labels, tuning
+from outofsample.studies.subsample import at_most
 from tests.lessons.walking import visit_to
 
 DECOY = TableSource.named("decoy", 100, 6, 0.5, 16)

@@ -10,6 +10,7 @@ from outofsample.stats.arrays import Floats
 from outofsample.stats.search_batches import Search
 
 from ..paths import best_or_forward
+from ..subsample import random_rows
 
 RUNS, MOST_ROWS = 500, 1_000
 # Hundreds of exact searches on more features than this would keep a class waiting.
@@ -45,7 +46,7 @@ class Plan:
     @property
     def X(self) -> Floats:
         X = self.table.data.X[:, : self.pool]
-        return X if len(X) == self.n else X[self.table.rng("rows").permutation(len(X))[: self.n]]
+        return X if len(X) == self.n else X[random_rows(self.table, self.n, "rows")]
 
     @property
     def noise(self) -> Floats:

@@ -4,7 +4,7 @@ One unit-free penalty λ serves them all. With the features and the response sta
 minimises RSS/2n + λ·(α‖β‖₁ + ½(1 − α)‖β‖²), and a subset of size d minimises RSS/2n + ½λ²d.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -51,15 +51,6 @@ def units(table: TableSource) -> Units:
         raise Undefined("The response never varies, so every slope is zero before any shrinking.")
     scale = standardise(X, y).scale[0]
     return Units(np.where(np.isfinite(scale), scale, 0), float(y.std()))
-
-
-@study
-def at_most(table: TableSource, rows: int) -> TableSource:
-    """The table, or a random part of it where it has more rows."""
-    if table.n <= rows:
-        return table
-    kept, data = np.sort(table.rng("fewer rows").permutation(table.n)[:rows]), table.data
-    return replace(table, n=rows, real=replace(data, X=data.X[kept], y=data.y[kept]))
 
 
 @dataclass(frozen=True)

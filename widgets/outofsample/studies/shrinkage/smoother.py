@@ -13,7 +13,8 @@ from outofsample.stats.standardised import standardise
 
 from ..cache import study
 from ..monte_carlo import Simulated
-from .slopes import Steps, at_most, units
+from ..subsample import at_most
+from .slopes import Steps, units
 
 REPLICATES = 2_000
 MOST_REFITS = 300

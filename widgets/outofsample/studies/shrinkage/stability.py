@@ -16,7 +16,8 @@ from outofsample.stats.ridge import ridge_refits
 from outofsample.stats.search_batches import Problems, Search, random_halves
 
 from ..cache import study
-from .slopes import ALPHA, at_most, penalised, search_for, units
+from ..subsample import at_most
+from .slopes import ALPHA, penalised, search_for, units
 
 HALVES, DRAFT_HALVES = 60, 6
 MOST_ROWS, MOST_FREEDOM = 2_000, 20

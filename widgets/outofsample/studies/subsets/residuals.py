@@ -10,6 +10,7 @@ from outofsample.stats.search_batches import Problems
 
 from ..cache import study
 from ..paths import path
+from ..subsample import random_rows
 from .comparison import leader
 
 MOST_ROWS = 820
@@ -22,7 +23,7 @@ _FEW_VALUES = 8
 def shown_rows(table: TableSource) -> Ints:
     """Every row, or a random sample where there are too many to draw. Fits use them all."""
     most = min(MOST_ROWS, MOST_VALUES // min(table.p + 1, table.n))
-    return np.sort(table.rng("shown rows").permutation(table.n)[:most])
+    return np.sort(random_rows(table, most, "shown rows"))
 
 
 def has_logs(table: TableSource) -> bool:
