@@ -13,7 +13,7 @@ from outofsample.experiment import Experiment
 from outofsample.lessons.splitting import LESSON
 from outofsample.live.visit import Visit
 from outofsample.stats.arrays import Undefined
-from outofsample.studies.monte_carlo import Simulated
+from outofsample.studies.monte_carlo import Median, Simulated
 from outofsample.studies.rivals import rivals
 from outofsample.studies.splitting.distant import OFFSET, distant
 from outofsample.studies.splitting.families import ALL, FAMILIES, places_among_all
@@ -24,7 +24,7 @@ from outofsample.studies.splitting.many_splits import (
     shuffled_rows,
 )
 from outofsample.studies.splitting.one_split import contest, halves
-from outofsample.studies.splitting.shares import FOLDS, Median, samples, split_once, whole_sample
+from outofsample.studies.splitting.shares import FOLDS, samples, split_once, whole_sample
 
 SINE = CurveSource("sine", 20, 0.25, 16)
 AUTO = CurveSource.named("auto", 0, 0, 16)

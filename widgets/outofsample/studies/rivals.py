@@ -50,13 +50,9 @@ def by_rows(rows: tuple[int, ...], sigma: float, seed: int, candidates: int) -> 
     each = [rivals(n, sigma, seed, (candidates,)) for n in rows]
     return Rivals(
         np.concatenate([runs.unit for runs in each]),
-        _joined([runs.cost for runs in each]),
-        _joined([runs.fooled for runs in each]),
+        Simulated.joined([runs.cost for runs in each]),
+        Simulated.joined([runs.fooled for runs in each]),
     )
-
-
-def _joined(parts: list[Simulated]) -> Simulated:
-    return Simulated(*np.hstack([(part.mean, part.margin) for part in parts]))
 
 
 @study

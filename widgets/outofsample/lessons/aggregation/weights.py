@@ -14,6 +14,7 @@ from outofsample.stats.arrays import Floats
 from outofsample.stats.criteria import pick
 from outofsample.studies.aggregation.combination import (
     RULES,
+    Rule,
     combination,
     drawing_grid,
     predictions,
@@ -29,7 +30,7 @@ from .common import RULE_LABELS, Names, as_weight, look_of, numbered_bar, settin
 RULE = Choice("rule", "Weights", {rule: RULE_LABELS[rule] for rule in RULES}, default="simplex")
 
 
-def _errors(curve: CurveSource, team: Team, combined: int, rule: str) -> tuple[Floats, float]:
+def _errors(curve: CurveSource, team: Team, combined: int, rule: Rule) -> tuple[Floats, float]:
     """Of the learners alone and of their combination: true if possible, else cross-fitted."""
     mix = combination(curve, team, combined, rule)
     if mix.true_error is None:
@@ -52,7 +53,7 @@ def combined_curve(
     ticked: Names,
     learner: OwnLearner | None,
     combined: int,
-    rule: str,
+    rule: Rule,
 ) -> Figure:
     curve, team = setting(curve, shape, ticked, learner)
     heights = combination(curve, team, combined, rule).on_grid
@@ -70,7 +71,7 @@ def weight_bars(
     ticked: Names,
     learner: OwnLearner | None,
     combined: int,
-    rule: str,
+    rule: Rule,
 ) -> Figure:
     curve, team = setting(curve, shape, ticked, learner)
     sweep = [combination(curve, team, k + 1, rule).weights for k in range(len(team))]
@@ -88,7 +89,7 @@ def error_bars(
     ticked: Names,
     learner: OwnLearner | None,
     combined: int,
-    rule: str,
+    rule: Rule,
 ) -> Figure:
     curve, team = setting(curve, shape, ticked, learner)
     alone, together = _errors(curve, team, combined, rule)
@@ -109,7 +110,7 @@ def sentence(
     ticked: Names,
     learner: OwnLearner | None,
     combined: int,
-    rule: str,
+    rule: Rule,
 ) -> str:
     curve, team = setting(curve, shape, ticked, learner)
     alone, together = _errors(curve, team, combined, rule)
@@ -132,7 +133,7 @@ def formula(
     ticked: Names,
     learner: OwnLearner | None,
     combined: int,
-    rule: str,
+    rule: Rule,
 ) -> Formula:
     curve, team = setting(curve, shape, ticked, learner)
     weights = combination(curve, team, combined, rule).weights
@@ -155,7 +156,7 @@ def against_both(
     ticked: Names,
     learner: OwnLearner | None,
     combined: int,
-    rule: str,
+    rule: Rule,
 ) -> Answer:
     curve, team = setting(curve, shape, ticked, learner)
     alone, together = _errors(curve, team, combined, rule)

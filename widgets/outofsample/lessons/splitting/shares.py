@@ -14,8 +14,9 @@ from outofsample.live.marks import Mark, band, cursor, dots, hline, line
 from outofsample.live.shared import CANDIDATES
 from outofsample.live.words import number, strong, tex
 from outofsample.studies.fits import DEGREES
+from outofsample.studies.monte_carlo import Median
 from outofsample.studies.splitting.many_splits import MOST_ROWS
-from outofsample.studies.splitting.shares import FOLDS, Median, samples, split_once, whole_sample
+from outofsample.studies.splitting.shares import FOLDS, samples, split_once, whole_sample
 
 SHARE = Slider("share", "Fitting share %", range(10, 100, 10), 50)
 _DEGREES = Slider(CANDIDATES.name, CANDIDATES.label, range(2, len(DEGREES) + 1))

@@ -4,7 +4,7 @@ True error is the mean squared distance from the truth: test error less σ².
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -18,19 +18,15 @@ from ..quadrature import midpoint_rule
 from .team import Team, cross_fit, predict
 
 FOLDS = 5
-_STACKINGS: dict[str, Literal["simplex", "free", "q"]] = {
-    "simplex": "simplex",
-    "q": "q",
-    "free": "free",
-}
-RULES = (*_STACKINGS, "pick")
+Rule = Literal["simplex", "q", "free", "pick"]
+RULES: tuple[Rule, ...] = get_args(Rule)
 
 
-def weigh(predictions: Floats, y: Floats, rule: str) -> Floats:
+def weigh(predictions: Floats, y: Floats, rule: Rule) -> Floats:
     """A weight for each row of `predictions`. To pick is to give one learner all of it."""
     if rule == "pick":
         return np.eye(len(predictions))[pick(np.sum((predictions - y) ** 2, axis=1))]
-    return stats.stack(predictions.T, y, weights=_STACKINGS[rule]).weights
+    return stats.stack(predictions.T, y, weights=rule).weights
 
 
 def deal(curve: CurveSource, rows: int) -> Ints:
@@ -86,7 +82,7 @@ class Combination:
 
 @study
 def combination(
-    curve: CurveSource, team: Team, count: int, rule: str, *, cross_fitted: bool = True
+    curve: CurveSource, team: Team, count: int, rule: Rule, *, cross_fitted: bool = True
 ) -> Combination:
     made = predictions(curve, team)
     judged = (made.held_out if cross_fitted else made.fitted)[:count]

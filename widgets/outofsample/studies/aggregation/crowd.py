@@ -13,12 +13,12 @@ from outofsample.stats.progress import report
 
 from ..cache import study
 from ..monte_carlo import Simulated
-from .combination import weigh
+from .combination import Rule, weigh
 
 ROWS = 200
 SIZES = (2, 3, 5, 10, 20, 30, 50)
 RUNS, DRAFT_RUNS = 60, 4
-CROWD_RULES = ("simplex", "q", "pick")
+CROWD_RULES: tuple[Rule, ...] = ("simplex", "q", "pick")
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,9 @@ from outofsample.stats.criteria import EXACT, TIE
 from outofsample.stats.progress import report
 
 from ..cache import study
+from ..monte_carlo import Median
 from ..quadrature import midpoint_rule
-from .combination import RULES, deal, weigh
+from .combination import RULES, Rule, deal, weigh
 from .team import OWN, Team, cross_fit, predict
 
 RUNS, DRAFT_RUNS = 100, 7
@@ -30,6 +31,7 @@ class Contest:
     """Each entrant's errors, (learners combined, runs). "best" is each run's best learner."""
 
     errors: dict[str, Floats]
+    medians: dict[str, Median]
     rounding: float  # errors closer than this are tied
 
     @property
@@ -37,13 +39,10 @@ class Contest:
         return int(self.errors["best"].shape[1])
 
     def median(self, entrant: str) -> Floats:
-        """A few polynomials extrapolate so wildly that they would swamp the mean."""
-        return np.median(self.errors[entrant], axis=1)
+        return self.medians[entrant].middle
 
-    def median_limits(self, entrant: str, count: int) -> Floats:
-        """The number of runs below the true median has standard deviation ½√runs; go two out."""
-        reach = min(self.runs**-0.5, 0.5)
-        return np.quantile(self.errors[entrant][count - 1], [0.5 - reach, 0.5 + reach])
+    def median_limits(self, entrant: str, count: int) -> tuple[float, float]:
+        return self.medians[entrant].low[count - 1], self.medians[entrant].high[count - 1]
 
     def wins(self, entrant: str, other: str, count: int) -> int:
         own, others = self.errors[entrant][count - 1], self.errors[other][count - 1]
@@ -64,7 +63,8 @@ def contest(curve: CurveSource, team: Team, draft: bool = False) -> Contest:
         fresh = predict(team, x[part], y[part], new[part])
         errors += map(_score, judged, _compact(fresh * shares**0.5, target[part] * shares**0.5))
     by_entrant = dict(zip(ENTRANTS, np.stack(errors, axis=-1), strict=True))
-    return Contest(by_entrant, EXACT * float(np.mean(y**2)))
+    medians = {entrant: Median.over(each) for entrant, each in by_entrant.items()}
+    return Contest(by_entrant, medians, EXACT * float(np.mean(y**2)))
 
 
 def _fresh_samples(curve: CurveSource) -> tuple[Floats, ...]:
@@ -92,7 +92,7 @@ def _score(judged: Floats, fresh: Floats) -> Floats:
     """(entrants, learners combined) for one run."""
     alone = np.sum((fresh[:-1] - fresh[-1]) ** 2, axis=1)
 
-    def error(rule: str, count: int) -> float:
+    def error(rule: Rule, count: int) -> float:
         weights = weigh(judged[:count], judged[-1], rule)
         return float(np.sum((weights @ fresh[:count] - fresh[-1]) ** 2))
 

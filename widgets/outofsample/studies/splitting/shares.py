@@ -1,7 +1,7 @@
 """Ways to spend one sample on both fitting polynomials and picking their degree.
 
 An error is the squared distance to the truth over all inputs or, on real data, the mean squared
-error on a quarter of the rows that was set aside first.
+error on a quarter of the rows that was set aside first. Entry K − 1 is for the degrees below K.
 """
 
 from dataclasses import dataclass
@@ -17,24 +17,10 @@ from outofsample.stats.refits import squared_errors
 
 from ..cache import study
 from ..fits import MAX_DEGREE, NODES, WEIGHTS
+from ..monte_carlo import Median
 from .many_splits import running_picks, shuffled_rows
 
 FOLDS = 5
-
-
-@dataclass(frozen=True)
-class Median:
-    """Over runs, since wild extrapolations swamp the mean. Entry K − 1 is for degrees below K."""
-
-    low: Floats
-    middle: Floats
-    high: Floats
-
-    @classmethod
-    def over(cls, runs: Floats) -> "Median":
-        """The share of runs below the true median has standard error 1/(2√runs): go out two."""
-        reach = min(runs.shape[-1] ** -0.5, 0.5)
-        return cls(*np.quantile(runs, [0.5 - reach, 0.5, 0.5 + reach], axis=-1))
 
 
 @dataclass(frozen=True)
