@@ -7,13 +7,13 @@ import numpy as np
 from outofsample.data.sources import CurveSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
-from outofsample.live.controls import Choice, Slider, Ticks
+from outofsample.live.controls import LAST, Choice, Slider, Ticks
 from outofsample.live.looks import DASH_DOT, DASHED, DOTTED, Look
 from outofsample.live.marks import Mark, boxes, line, text
 from outofsample.live.words import number
 from outofsample.stats.arrays import Floats
 from outofsample.studies.aggregation.combination import drawing_grid
-from outofsample.studies.aggregation.team import BUILT_IN, OWN, Team, roster, team_of
+from outofsample.studies.aggregation.team import OWN, Team, roster, team_of
 from outofsample.studies.own_learner import OwnLearner
 
 Names = tuple[str, ...]
@@ -58,7 +58,7 @@ def _truths(curve: CurveSource) -> dict[str, str]:
 
 
 TICKED = Ticks("ticked", "Learners", _learners, (OWN, "degree1", "tree2", "tree8", "neighbour"))
-COMBINED = Slider("combined", "Learners combined", _counts, default=len(BUILT_IN) + 1)
+COMBINED = Slider("combined", "Learners combined", _counts, default=LAST)
 # One of the learners is a line, so a plain line would leave nothing to gain.
 SHAPE = Choice("shape", "Truth", _truths, default="stepped")
 

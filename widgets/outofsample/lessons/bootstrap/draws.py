@@ -6,7 +6,7 @@ from outofsample.data.sources import CurveSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
-from outofsample.live.controls import Slider, log_steps
+from outofsample.live.controls import LAST, Slider, log_steps
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, bars, dots, hline, line, text, tiles
 from outofsample.live.words import count, percent, strong, tex
@@ -21,8 +21,7 @@ def _draws(curve: CurveSource) -> tuple[int, ...]:
     return log_steps(1, curve.n)
 
 
-# The default is cut down to n, so the view opens on a complete resample.
-DRAWS = Slider("draws", "Rows drawn", _draws, default=1_000_000)
+DRAWS = Slider("draws", "Rows drawn", _draws, default=LAST)
 WHICH = Slider("which", "Resample no.", range(1, 21), default=1)
 
 

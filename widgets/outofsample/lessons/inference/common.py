@@ -4,7 +4,7 @@ from outofsample.data.sources import TableSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure
-from outofsample.live.controls import Slider, log_steps
+from outofsample.live.controls import LAST, Slider, log_steps
 from outofsample.live.marks import boxes, histogram, hline, note
 from outofsample.live.words import percent, strong
 from outofsample.studies.inference.plan import Plan
@@ -18,8 +18,7 @@ def _pools(table: TableSource) -> tuple[int, ...]:
     return log_steps(1, table.p)
 
 
-# The default lies past every table's last step, so it settles on all of the features.
-POOL = Slider("pool", "Candidate features", _pools, 10_000)
+POOL = Slider("pool", "Candidate features", _pools, default=LAST)
 
 
 def caveats(plan: Plan) -> str:

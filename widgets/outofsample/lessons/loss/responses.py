@@ -7,7 +7,7 @@ import numpy as np
 from outofsample.data.sources import CurveSource
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
-from outofsample.live.controls import Choice, Slider
+from outofsample.live.controls import FIRST, Choice, Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import histogram, vline
 from outofsample.live.words import count, number, short, strong
@@ -30,8 +30,7 @@ def _levels(curve: CurveSource) -> list[float]:
     return sorted({float(each) + 0 for each in np.clip([*even, *best], -_LARGEST, _LARGEST)})
 
 
-# The default is below any data, so the guess starts at the left end.
-LEVEL = Slider("level", "Guess c", _levels, default=-_LARGEST, whole=False)
+LEVEL = Slider("level", "Guess c", _levels, default=FIRST, whole=False)
 LOSS = Choice(
     "response_loss",
     "Loss",
