@@ -1,6 +1,7 @@
 """The controls, looks and drawings that this lesson's views share."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -63,11 +64,17 @@ COMBINED = Slider("combined", "Learners combined", _counts, default=LAST)
 SHAPE = Choice("shape", "Truth", _truths, default="stepped")
 
 
-def setting(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None
-) -> tuple[CurveSource, Team]:
+class Lineup(NamedTuple):
+    curve: CurveSource
+    team: Team
+    combined: int  # how many of the team, from its first
+
+
+def chosen_lineup(
+    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
+) -> Lineup:
     source = replace(curve, name="line-step") if shape == "stepped" else curve
-    return source, team_of(ticked, learner)
+    return Lineup(source, team_of(ticked, learner), combined)
 
 
 def look_of(place: int) -> Look:

@@ -18,11 +18,11 @@ from outofsample.studies.aggregation.combination import (
     predictions,
     without_fold,
 )
-from outofsample.studies.own_learner import OwnLearner
 
 from ..drawings import curves
+from ..parts import given
 from . import common
-from .common import Names, look_of, setting
+from .common import Lineup, chosen_lineup, look_of
 
 _MOST_ROWS = 100
 
@@ -41,15 +41,9 @@ def _rows(curve: CurveSource, fold: int) -> tuple[Ints, Ints]:
     return rows[held_out], rows[~held_out]
 
 
-def one_fold(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    fold: int,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def one_fold(lineup: Lineup, fold: int) -> Figure:
+    curve, team, combined = lineup
     (out, seen), x, y = _rows(curve, fold), curve.x, curve.y
     guesses, size = predictions(curve, team).held_out[:combined, out], curves.point_size(curve.n)
     low, high = np.minimum(guesses.min(axis=0), y[out]), np.maximum(guesses.max(axis=0), y[out])
@@ -63,15 +57,9 @@ def one_fold(
     return curves.on_data_axes(f"Fit without fold {fold}, then predict it", curve, marks)
 
 
-def all_folds(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    fold: int,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def all_folds(lineup: Lineup, fold: int) -> Figure:
+    curve, team, combined = lineup
     (out, seen), x, size = _rows(curve, fold), curve.x, curves.point_size(curve.n)
     rows = curves.shown_rows(curve.n, _MOST_ROWS)
     marks: list[Mark] = [dots(x[rows], curve.y[rows], looks.DATA, "Data", size=size, hollow=True)]
@@ -85,10 +73,9 @@ def all_folds(
     return curves.on_data_axes(f"Cross-fitted predictions for {shown}", curve, marks)
 
 
-def sentence(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> str:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def sentence(lineup: Lineup) -> str:
+    curve, team, combined = lineup
     errors = predictions(curve, team).held_out_error[:combined]
     best, score = int(pick(errors)), combination(curve, team, combined, "simplex").score
     return (
@@ -98,11 +85,9 @@ def sentence(
     )
 
 
-def formula(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> Formula:
-    curve, team = setting(curve, shape, ticked, learner)
-    score = tex(combination(curve, team, combined, "simplex").score)
+@given(chosen_lineup)
+def formula(lineup: Lineup) -> Formula:
+    score = tex(combination(*lineup, "simplex").score)
     return Formula(
         r"P_{ik} = \hat f_k^{\,-\text{fold}(i)}(x_i)",
         rf"\min_w \frac1n \sum_i \Big(y_i - \sum_k w_k P_{{ik}}\Big)^2 = {score}",

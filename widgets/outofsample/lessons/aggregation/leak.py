@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from outofsample.data.sources import CurveSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
@@ -17,25 +16,24 @@ from outofsample.studies.aggregation.combination import (
     predictions,
 )
 from outofsample.studies.aggregation.team import Team
-from outofsample.studies.own_learner import OwnLearner
 
 from ..drawings import curves
+from ..parts import given
 from . import common
-from .common import Names, as_weight, numbered_bar, setting
+from .common import Lineup, as_weight, chosen_lineup, numbered_bar
 
 LEAKY = Look("red", marker="square")
 
 
-def _both(curve: CurveSource, team: Team, combined: int) -> tuple[Combination, Combination]:
-    leaky = combination(curve, team, combined, "simplex", cross_fitted=False)
-    return leaky, combination(curve, team, combined, "simplex")
+def _both(lineup: Lineup) -> tuple[Combination, Combination]:
+    """With weights from in-sample predictions, and from cross-fitted ones."""
+    return combination(*lineup, "simplex", cross_fitted=False), combination(*lineup, "simplex")
 
 
-def two_curves(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
-    (leaky, honest), grid = _both(curve, team, combined), drawing_grid(curve)
+@given(chosen_lineup)
+def two_curves(lineup: Lineup) -> Figure:
+    curve = lineup.curve
+    (leaky, honest), grid = _both(lineup), drawing_grid(curve)
     marks = [
         common.truth(curve),
         line(grid, leaky.on_grid, LEAKY, "In-sample weights", width=2, at=0.8),
@@ -52,28 +50,22 @@ def _bars(title: str, team: Team, mix: Combination, look: Look) -> Figure:
     return Figure(title, x, common.learner_axis(team), marks)
 
 
-def leaky_weights(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
-    return _bars("In-sample weights", team, _both(curve, team, combined)[0], LEAKY)
+@given(chosen_lineup)
+def leaky_weights(lineup: Lineup) -> Figure:
+    return _bars("In-sample weights", lineup.team, _both(lineup)[0], LEAKY)
 
 
-def honest_weights(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
-    return _bars("Cross-fitted weights", team, _both(curve, team, combined)[1], looks.FIT)
+@given(chosen_lineup)
+def honest_weights(lineup: Lineup) -> Figure:
+    return _bars("Cross-fitted weights", lineup.team, _both(lineup)[1], looks.FIT)
 
 
-def sentence(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> str:
-    curve, team = setting(curve, shape, ticked, learner)
-    leaky, honest = _both(curve, team, combined)
+@given(chosen_lineup)
+def sentence(lineup: Lineup) -> str:
+    leaky, honest = _both(lineup)
     top = int(np.argmax(leaky.weights))
     found = (
-        f"Judged on rows that it has seen, {strong(team[top].label)} takes "
+        f"Judged on rows that it has seen, {strong(lineup.team[top].label)} takes "
         f"{strong(percent(leaky.weights[top]))} of the weight; cross-fitted, it gets "
         f"{strong(percent(honest.weights[top]))}."
     )
@@ -85,10 +77,9 @@ def sentence(
     )
 
 
-def formula(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> Formula:
-    leaky, honest = _both(*setting(curve, shape, ticked, learner), combined)
+@given(chosen_lineup)
+def formula(lineup: Lineup) -> Formula:
+    leaky, honest = _both(lineup)
     lowest = r"\min_w \operatorname{MSE}"
     return Formula(
         rf"P_{{ik}} = \hat f_k(x_i):\quad {lowest} = {tex(leaky.score)}",
@@ -96,11 +87,10 @@ def formula(
     )
 
 
-def largest_share(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> Answer:
-    curve, team = setting(curve, shape, ticked, learner)
-    weights, made = _both(curve, team, combined)[0].weights, predictions(curve, team)
+@given(chosen_lineup)
+def largest_share(lineup: Lineup) -> Answer:
+    curve, team, _ = lineup
+    weights, made = _both(lineup)[0].weights, predictions(curve, team)
     top = int(np.argmax(weights))
     return Answer(
         round(100 * weights[top]),

@@ -10,10 +10,10 @@ from outofsample.live.looks import DATA
 from outofsample.live.marks import Mark, cursor, dots, line, segments, text
 from outofsample.live.words import number, strong, tex
 from outofsample.studies.aggregation.many_samples import ENTRANTS, MOST_ROWS, Contest, contest
-from outofsample.studies.own_learner import OwnLearner
 
+from ..parts import given
 from . import common
-from .common import RULE_LABELS, RULE_LOOKS, Names, setting
+from .common import RULE_LABELS, RULE_LOOKS, Lineup, chosen_lineup
 
 
 def _measure(curve: CurveSource) -> str:
@@ -26,15 +26,9 @@ def _runs(curve: CurveSource, runs: Contest) -> str:
     return f"{runs.runs} splits" + f" of {MOST_ROWS:,} rows" * (curve.n > MOST_ROWS)
 
 
-def medians(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    draft: bool,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def medians(lineup: Lineup, draft: bool) -> Figure:
+    curve, team, combined = lineup
     runs, counts = contest(curve, team, draft), np.arange(1, len(team) + 1)
     marks = [cursor(combined)]
     for name in reversed(ENTRANTS):
@@ -54,15 +48,9 @@ def medians(
     return Figure("As learners join", x, y, marks)
 
 
-def spread(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    draft: bool,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def spread(lineup: Lineup, draft: bool) -> Figure:
+    curve, team, combined = lineup
     runs = contest(curve, team, draft)
     offsets = np.linspace(-0.1, 0.3, runs.runs)
     marks: list[Mark] = []
@@ -84,15 +72,9 @@ def spread(
     return Figure(f"{_runs(curve, runs)}, with the median ±2 standard errors", x, y, marks)
 
 
-def sentence(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    draft: bool,
-) -> str:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def sentence(lineup: Lineup, draft: bool) -> str:
+    curve, team, combined = lineup
     runs = contest(curve, team, draft)
     if combined == 1:
         return (
@@ -107,15 +89,9 @@ def sentence(
     )
 
 
-def formula(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    draft: bool,
-) -> Formula:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def formula(lineup: Lineup, draft: bool) -> Formula:
+    curve, team, combined = lineup
     runs = contest(curve, team, draft)
     simplex, best = (tex(runs.median(name)[combined - 1]) for name in ("simplex", "best"))
     measure = r"\text{true error} = \frac12 \int_{-1}^1 (f(x) - \hat f(x))^2\,dx"
@@ -127,15 +103,10 @@ def formula(
 WEIGHTS = ("Free weights", "Simplex weights")
 
 
-def free_or_simplex(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    draft: bool,
-) -> Answer:
-    runs = contest(*setting(curve, shape, ticked, learner), draft)
+@given(chosen_lineup)
+def free_or_simplex(lineup: Lineup, draft: bool) -> Answer:
+    curve, team, combined = lineup
+    runs = contest(curve, team, draft)
     free, simplex = (runs.median(name)[combined - 1] for name in ("free", "simplex"))
     return Answer(
         WEIGHTS[int(simplex <= free)],

@@ -21,11 +21,18 @@ from outofsample.studies.aggregation.combination import (
     true_errors,
 )
 from outofsample.studies.aggregation.team import Team
-from outofsample.studies.own_learner import OwnLearner
 
 from ..drawings import curves
+from ..parts import given
 from . import common
-from .common import RULE_LABELS, Names, as_weight, look_of, numbered_bar, setting
+from .common import (
+    RULE_LABELS,
+    Lineup,
+    as_weight,
+    chosen_lineup,
+    look_of,
+    numbered_bar,
+)
 
 RULE = Choice("rule", "Weights", {rule: RULE_LABELS[rule] for rule in RULES}, default="simplex")
 
@@ -38,24 +45,17 @@ def _errors(curve: CurveSource, team: Team, combined: int, rule: Rule) -> tuple[
     return true_errors(curve, team)[:combined], mix.true_error
 
 
-def learners_alone(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def learners_alone(lineup: Lineup) -> Figure:
+    curve, team, combined = lineup
     alone = common.learner_curves(curve, team, predictions(curve, team).on_grid[:combined])
     marks = [*alone, common.truth(curve), curves.points(curve)]
     return curves.on_data_axes("Each learner alone", curve, marks)
 
 
-def combined_curve(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: Rule,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def combined_curve(lineup: Lineup, rule: Rule) -> Figure:
+    curve, team, combined = lineup
     heights = combination(curve, team, combined, rule).on_grid
     marks = [
         common.truth(curve),
@@ -65,15 +65,9 @@ def combined_curve(
     return curves.on_data_axes("Their weighted sum", curve, marks)
 
 
-def weight_bars(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: Rule,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def weight_bars(lineup: Lineup, rule: Rule) -> Figure:
+    curve, team, combined = lineup
     sweep = [combination(curve, team, k + 1, rule).weights for k in range(len(team))]
     low, high = min(0, *map(np.min, sweep)), max(1, *map(np.max, sweep))
     x = Axis("", 1.05 * low, high + 0.22 * (high - low))
@@ -83,15 +77,9 @@ def weight_bars(
     return Figure("Weights", x, common.learner_axis(team), marks)
 
 
-def error_bars(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: Rule,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def error_bars(lineup: Lineup, rule: Rule) -> Figure:
+    curve, team, combined = lineup
     alone, together = _errors(curve, team, combined, rule)
     everyone = _errors(curve, team, len(team), rule)[0]
     # One wild learner must not flatten the other bars.
@@ -104,15 +92,9 @@ def error_bars(
     return Figure(title, x, common.learner_axis(team, "Combined"), marks)
 
 
-def sentence(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: Rule,
-) -> str:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def sentence(lineup: Lineup, rule: Rule) -> str:
+    curve, team, combined = lineup
     alone, together = _errors(curve, team, combined, rule)
     best = int(pick(alone))
     found = (
@@ -127,16 +109,9 @@ def sentence(
     return f"{subject} scores {found} That flatters it a little, since these rows set its weights."
 
 
-def formula(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: Rule,
-) -> Formula:
-    curve, team = setting(curve, shape, ticked, learner)
-    weights = combination(curve, team, combined, rule).weights
+@given(chosen_lineup)
+def formula(lineup: Lineup, rule: Rule) -> Formula:
+    weights = combination(*lineup, rule).weights
     used = np.flatnonzero(weights.round(2))
     terms = [rf"{weights[k]:+.2f}\,\hat f_{{{k + 1}}}" for k in used[:4]]
     total = " ".join(terms).removeprefix("+") or "0"
@@ -150,16 +125,9 @@ def formula(
 PLACES = ("Worse than both", "Between the two", "Better than both")
 
 
-def against_both(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: Rule,
-) -> Answer:
-    curve, team = setting(curve, shape, ticked, learner)
-    alone, together = _errors(curve, team, combined, rule)
+@given(chosen_lineup)
+def against_both(lineup: Lineup, rule: Rule) -> Answer:
+    alone, together = _errors(*lineup, rule)
     place = 2 if together < alone.min() else 0 if together > alone.max() else 1
     return Answer(
         PLACES[place],

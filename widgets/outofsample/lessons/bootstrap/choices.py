@@ -1,8 +1,7 @@
 """The choice of what to bootstrap."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import cast
 
 from outofsample.data.sources import CurveSource, TableSource
 from outofsample.live.controls import Choice, Slider, Ticks
@@ -16,9 +15,10 @@ from outofsample.studies.bootstrap.model import Model
 from outofsample.studies.own_learner import OwnLearner
 from outofsample.studies.running import within_reach
 
+from ..parts import given
+
 Names = tuple[str, ...]
 Steps = tuple[int, ...]
-Shown = TypeVar("Shown")
 
 _USUAL_STEPS = cast("Steps", RESAMPLES.steps)
 _LINEAR = {
@@ -63,16 +63,10 @@ def _chosen(
     return Model(NearestNeighbour() if model == "neighbour" else Polynomial(degree), curve)
 
 
-def _affordable_steps(
-    model: str,
-    curve: CurveSource,
-    degree: int,
-    table: TableSource,
-    features: Names,
-    learner: OwnLearner | None,
-) -> list[float]:
-    most = _chosen(model, curve, degree, table, features, learner).most_resamples
-    return [step for step in _USUAL_STEPS if step <= max(most, 10)]
+@given(_chosen)
+def _affordable_steps(chosen: Model) -> list[float]:
+    most = max(chosen.most_resamples, 10)
+    return [step for step in _USUAL_STEPS if step <= most]
 
 
 AFFORDABLE_RESAMPLES = Slider(RESAMPLES.name, RESAMPLES.label, _affordable_steps)
@@ -101,24 +95,9 @@ class Run:
         return f" Refits may be slow here, so B stops at {last:,}." * at_limit
 
 
-def of_chosen_model(show: Callable[[Run], Shown]) -> Callable[..., Shown]:
-    """Makes a part of `show`, by naming all the settings that its run depends on."""
-
-    def part(
-        model: str,
-        curve: CurveSource,
-        degree: int,
-        table: TableSource,
-        features: Names,
-        learner: OwnLearner | None,
-        resamples: int,
-        resamples_steps: Steps,
-    ) -> Shown:
-        chosen = _chosen(model, curve, degree, table, features, learner)
-        return show(Run(chosen, resamples, resamples_steps))
-
-    part.__qualname__ = show.__qualname__
-    return part
+@given(_chosen)
+def chosen_run(chosen: Model, resamples: int, resamples_steps: Steps) -> Run:
+    return Run(chosen, resamples, resamples_steps)
 
 
 def title(model: Model) -> str:

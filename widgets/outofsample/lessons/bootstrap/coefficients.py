@@ -13,7 +13,15 @@ from outofsample.stats.arrays import Floats, Undefined
 from outofsample.studies.bootstrap.coefficients import EDGES, formula_errors, spread
 from outofsample.studies.normal import normal_density
 
-from .choices import AFFORDABLE_RESAMPLES, FEATURES, LINEAR_MODEL, Run, of_chosen_model, title
+from ..parts import given
+from .choices import (
+    AFFORDABLE_RESAMPLES,
+    FEATURES,
+    LINEAR_MODEL,
+    Run,
+    chosen_run,
+    title,
+)
 
 _MOST_HISTOGRAMS, _MOST_NAMED = 6, 21
 _RATIO = Axis("Bootstrap / formula standard error", 0, 2.1)
@@ -43,6 +51,7 @@ def _furthest(run: Run) -> tuple[int, float]:
     return term, float(ratios[term])
 
 
+@given(chosen_run)
 def histograms(run: Run) -> Figure:
     names = _names(run)
     shown = names[:_MOST_HISTOGRAMS]
@@ -64,6 +73,7 @@ def histograms(run: Run) -> Figure:
     return Figure(words, x, Axis.named(shown, downward=True), marks)
 
 
+@given(chosen_run)
 def side_by_side(run: Run) -> Figure:
     usual, names, boot = formula_errors(run.model), _names(run), _bootstrap_errors(run)
     ratios, row = boot / usual.standard_error, np.arange(len(names))
@@ -88,6 +98,7 @@ def side_by_side(run: Run) -> Figure:
     return Figure(title(run.model), _RATIO, y, marks)
 
 
+@given(chosen_run)
 def sentence(run: Run) -> str:
     term, ratio = _furthest(run)
     lost = int(spread(run.model, run.steps).deficient[run.step])
@@ -101,6 +112,7 @@ def sentence(run: Run) -> str:
     )
 
 
+@given(chosen_run)
 def formula(run: Run) -> Formula:
     term = _furthest(run)[0]
     usual, boot = formula_errors(run.model).standard_error[term], _bootstrap_errors(run)[term]
@@ -116,11 +128,11 @@ VIEW = View(
     "Standard errors",
     [
         Tile(
-            [of_chosen_model(histograms), of_chosen_model(side_by_side)],
-            of_chosen_model(sentence),
+            [histograms, side_by_side],
+            sentence,
             sliders=[AFFORDABLE_RESAMPLES],
             controls=[LINEAR_MODEL, FEATURES],
         )
     ],
-    of_chosen_model(formula),
+    formula,
 )

@@ -5,8 +5,9 @@ from outofsample.live.words import count, number, percent, strong
 from outofsample.studies.bootstrap.estimates import MOST_OWN_FOLDS, leave_one_out
 from outofsample.studies.bootstrap.true_error import truth
 
+from ..parts import given
 from . import scale
-from .choices import AFFORDABLE_RESAMPLES, FEATURES, MODEL, Run, of_chosen_model
+from .choices import AFFORDABLE_RESAMPLES, FEATURES, MODEL, Run, chosen_run
 
 
 def _caveat(run: Run) -> str:
@@ -25,6 +26,7 @@ def _caveat(run: Run) -> str:
     return run.limit_note
 
 
+@given(chosen_run)
 def sentence(run: Run) -> str:
     now, known = scale.found(run), truth(run.model)
     train, left_out, plus = (
@@ -46,12 +48,12 @@ VIEW = View(
     "Five estimates",
     [
         Tile(
-            [of_chosen_model(show) for show in (scale.on_one_axis, scale.settling, scale.weight)],
-            of_chosen_model(sentence),
+            [given(chosen_run)(show) for show in (scale.on_one_axis, scale.settling, scale.weight)],
+            sentence,
             sliders=[AFFORDABLE_RESAMPLES],
             controls=[MODEL, FEATURES],
             layout="ab/ac",
         )
     ],
-    of_chosen_model(scale.formula),
+    given(chosen_run)(scale.formula),
 )

@@ -2,7 +2,7 @@
 
 from outofsample.data.sources import CurveSource
 from outofsample.live import looks
-from outofsample.live.content import Answer, Figure, Formula
+from outofsample.live.content import Answer, Figure
 from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import line
@@ -13,6 +13,7 @@ from outofsample.studies.bootstrap.model import Model
 from outofsample.studies.bootstrap.true_error import staircase, truth
 
 from ..drawings import curves
+from ..parts import given
 from . import scale
 from .choices import Run, Steps
 
@@ -25,8 +26,8 @@ def _curve(signal: str, seed: int) -> CurveSource:
     return CurveSource(signal, _ROWS, _SIGMA[signal], seed)
 
 
-def _run(signal: str, seed: int, resamples: int, steps: Steps) -> Run:
-    return Run(Model(NearestNeighbour(), _curve(signal, seed)), resamples, steps)
+def _run(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Run:
+    return Run(Model(NearestNeighbour(), _curve(signal, seed)), resamples, resamples_steps)
 
 
 def _true_error(run: Run) -> float:
@@ -42,12 +43,8 @@ def perfect_fit(signal: str, seed: int) -> Figure:
     return curves.on_data_axes(f"Copy the nearest of {_ROWS} points: a perfect fit", curve, marks)
 
 
-def estimates(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Figure:
-    return scale.on_one_axis(_run(signal, seed, resamples, resamples_steps))
-
-
-def sentence(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> str:
-    run = _run(signal, seed, resamples, resamples_steps)
+@given(_run)
+def sentence(run: Run) -> str:
     now = scale.found(run)
     return (
         f"Training error is 0, yet .632 gives it 37% of the weight, and says "
@@ -59,15 +56,11 @@ def sentence(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> 
     )
 
 
-def formula(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Formula:
-    return scale.formula(_run(signal, seed, resamples, resamples_steps))
-
-
 VERDICTS = ("Far too low", "Within 20%", "Far too high")
 
 
-def verdict(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Answer:
-    run = _run(signal, seed, resamples, resamples_steps)
+@given(_run)
+def verdict(run: Run) -> Answer:
     now, true = scale.found(run), _true_error(run)
     return Answer(
         VERDICTS[(now.point632 >= 0.8 * true) + (now.point632 > 1.2 * true)],
@@ -79,6 +72,13 @@ def verdict(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> A
 VIEW = View(
     "memoriser",
     "A memoriser",
-    [Tile([perfect_fit, estimates], sentence, sliders=[RESAMPLES], controls=[SIGNAL])],
-    formula,
+    [
+        Tile(
+            [perfect_fit, given(_run)(scale.on_one_axis)],
+            sentence,
+            sliders=[RESAMPLES],
+            controls=[SIGNAL],
+        )
+    ],
+    given(_run)(scale.formula),
 )

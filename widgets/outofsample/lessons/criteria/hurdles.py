@@ -12,6 +12,7 @@ from outofsample.stats.arrays import Floats, Undefined
 from outofsample.studies.fits import MAX_DEGREE
 from outofsample.studies.ladder import Ladder, ladder
 
+from ..parts import given
 from .common import FAMILY, LOOKS, model_name, share_text, size_axis
 from .six import existing
 
@@ -46,8 +47,8 @@ def _at(models: Ladder, step: int) -> dict[str, float]:
     return {name: bar[step - 1] for name, bar in _hurdles(models).items() if step <= len(bar)}
 
 
-def cuts(curve: CurveSource, table: TableSource, family: str, step: int) -> Figure:
-    models = ladder(curve, table, family)
+@given(ladder)
+def cuts(models: Ladder, step: int) -> Figure:
     steps, hurdles = models.sizes[1:], _hurdles(models)
     del hurdles["R²"]
     midway = [bar[len(bar) // 2] for bar in hurdles.values() if len(bar)]
@@ -68,8 +69,8 @@ def cuts(curve: CurveSource, table: TableSource, family: str, step: int) -> Figu
     return Figure("Each step’s cut, and the thresholds", size_axis(models, 1), y, marks)
 
 
-def verdicts(curve: CurveSource, table: TableSource, family: str, step: int) -> Table:
-    models = ladder(curve, table, family)
+@given(ladder)
+def verdicts(models: Ladder, step: int) -> Table:
     hurdles, cut = _at(models, step), models.cuts[step - 1]
     body: list[list[str | Cell]] = [
         [name, _RULES[name], Cell(bar, share_text(bar)), strong("✓ yes") if cut > bar else "✗ no"]
@@ -80,8 +81,8 @@ def verdicts(curve: CurveSource, table: TableSource, family: str, step: int) -> 
     return Table(title, ["", "Rule", "Needs", "Clears?"], body, footnote=note)
 
 
-def sentence(curve: CurveSource, table: TableSource, family: str, step: int) -> str:
-    models = ladder(curve, table, family)
+@given(ladder)
+def sentence(models: Ladder, step: int) -> str:
     hurdles, cut = _at(models, step), models.cuts[step - 1]
     named = {name.replace("Adj", "adj"): cut > bar for name, bar in hurdles.items()}
     pleased = [name for name, clears in named.items() if clears]
@@ -95,8 +96,9 @@ def sentence(curve: CurveSource, table: TableSource, family: str, step: int) -> 
     )
 
 
-def formula(curve: CurveSource, table: TableSource, family: str, step: int) -> Formula:
-    hurdles = _at(ladder(curve, table, family), step)
+@given(ladder)
+def formula(models: Ladder, step: int) -> Formula:
+    hurdles = _at(models, step)
     rules = {
         "Adjusted R²": r"R^2_\text{adj}: \quad \frac{1}{n-d}",
         "Cp": r"C_p: \quad \frac{2\hat\sigma^2}{\text{RSS}_{d-1}}",

@@ -11,18 +11,19 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, dots, hline, tiles
 from outofsample.live.words import listing, number, strong, tex
-from outofsample.studies.ladder import ladder
+from outofsample.studies.ladder import Ladder, ladder
 from outofsample.studies.paths import order_of_entry
 
 from ..drawings import curves
+from ..parts import given
 from . import common
 from .common import FAMILY, PENALTY, PRICE, PRICES, model_name, price_text, size_axis
 
 _MOST_NAMES = 10
 
 
-def scores(curve: CurveSource, table: TableSource, family: str, penalty: float) -> Figure:
-    models = ladder(curve, table, family)
+@given(ladder)
+def scores(models: Ladder, penalty: float) -> Figure:
     score, bic = models.priced(penalty), models.priced(math.log(models.n))
     lowest_at_dearest = models.priced(PRICES[-1]).total.min(keepdims=True)
     y = common.close_up("Mean squared error", bic.total[bic.pick :], bic.fit[-1], lowest_at_dearest)
@@ -30,8 +31,8 @@ def scores(curve: CurveSource, table: TableSource, family: str, penalty: float) 
     return Figure("Score = training error + penalty", size_axis(models), y, marks)
 
 
-def gains(curve: CurveSource, table: TableSource, family: str, penalty: float) -> Figure:
-    models = ladder(curve, table, family)
+@given(ladder)
+def gains(models: Ladder, penalty: float) -> Figure:
     steps, gain, top = models.sizes[1:], models.gains, 1.2 * PRICES[-1]
     pays, tall = gain > penalty, gain > top
     marks = [
@@ -44,8 +45,8 @@ def gains(curve: CurveSource, table: TableSource, family: str, penalty: float) -
     return Figure("What each step up earns", size_axis(models, 1), y, marks)
 
 
-def picked(curve: CurveSource, table: TableSource, family: str, penalty: float) -> Figure:
-    models = ladder(curve, table, family)
+@given(ladder)
+def picked(models: Ladder, curve: CurveSource, table: TableSource, penalty: float) -> Figure:
     pick = models.priced(penalty).pick
     if models.included is None:
         drawn = [curves.truth(curve), curves.fitted(curve, pick), curves.points(curve)]
@@ -61,8 +62,8 @@ def picked(curve: CurveSource, table: TableSource, family: str, penalty: float) 
     return Figure(title, size_axis(models), y, marks)
 
 
-def sentence(curve: CurveSource, table: TableSource, family: str, penalty: float) -> str:
-    models = ladder(curve, table, family)
+@given(ladder)
+def sentence(models: Ladder, table: TableSource, penalty: float) -> str:
     pick = models.priced(penalty).pick
     held = ""
     if models.included is not None and pick:
@@ -75,8 +76,8 @@ def sentence(curve: CurveSource, table: TableSource, family: str, penalty: float
     )
 
 
-def formula(curve: CurveSource, table: TableSource, family: str, penalty: float) -> Formula:
-    models = ladder(curve, table, family)
+@given(ladder)
+def formula(models: Ladder, penalty: float) -> Formula:
     score, variance = models.priced(penalty), tex(float(models.variance))
     d = score.pick
     return Formula(
@@ -86,10 +87,8 @@ def formula(curve: CurveSource, table: TableSource, family: str, penalty: float)
     )
 
 
-def pick_at_this_price(
-    curve: CurveSource, table: TableSource, family: str, penalty: float
-) -> Answer:
-    models = ladder(curve, table, family)
+@given(ladder)
+def pick_at_this_price(models: Ladder, penalty: float) -> Answer:
     score = models.priced(penalty)
     return Answer(
         score.pick,

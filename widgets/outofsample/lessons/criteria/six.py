@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from outofsample.data.sources import CurveSource, TableSource
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Cell, Figure, Formula, Table
 from outofsample.live.controls import Choice
@@ -13,6 +12,7 @@ from outofsample.live.words import listing, number, strong, tex
 from outofsample.stats.arrays import Undefined
 from outofsample.studies.ladder import CRITERIA, Ladder, Score, ladder
 
+from ..parts import given
 from . import common
 from .common import FAMILY, LOOKS, model_name
 
@@ -47,8 +47,9 @@ def _minimised(name: str) -> str:
     return f"1 − {name.replace('Adj', 'adj')}" if "R²" in name else name
 
 
-def parts(curve: CurveSource, table: TableSource, family: str, criterion: str) -> Figure:
-    models, name = ladder(curve, table, family), NAMES[criterion]
+@given(ladder)
+def parts(models: Ladder, criterion: str) -> Figure:
+    name = NAMES[criterion]
     score, label = models.score(name), _minimised(name)
     # The flat stretch decides, so the steep start and AICc's steep end may leave the picture.
     start = min(score.pick, len(score.fit) // 3)
@@ -60,8 +61,8 @@ def parts(curve: CurveSource, table: TableSource, family: str, criterion: str) -
     return Figure(f"{label} as fit plus penalty", common.size_axis(models), y, marks, right)
 
 
-def picks(curve: CurveSource, table: TableSource, family: str, criterion: str) -> Table:
-    models = ladder(curve, table, family)
+@given(ladder)
+def picks(models: Ladder, criterion: str) -> Table:
     scores, body = existing(models), []
     for name in CRITERIA:
         row: list[str | float | Cell] = [_minimised(name), "–", "–", "–", "–"]
@@ -74,8 +75,8 @@ def picks(curve: CurveSource, table: TableSource, family: str, criterion: str) -
     return Table("Each criterion at its own pick", header, body, [*NAMES].index(criterion), note)
 
 
-def landings(curve: CurveSource, table: TableSource, family: str) -> Figure:
-    models = ladder(curve, table, family)
+@given(ladder)
+def landings(models: Ladder) -> Figure:
     marks = [
         dots(score.pick, CRITERIA.index(name), LOOKS[name], name, label=False, size=14)
         for name, score in existing(models).items()
@@ -84,8 +85,9 @@ def landings(curve: CurveSource, table: TableSource, family: str) -> Figure:
     return Figure("Where each one lands", replace(common.size_axis(models), label=""), y, marks)
 
 
-def sentence(curve: CurveSource, table: TableSource, family: str) -> str:
-    models, camps = ladder(curve, table, family), defaultdict(list)
+@given(ladder)
+def sentence(models: Ladder) -> str:
+    camps = defaultdict(list)
     for name, score in existing(models).items():
         camps[score.pick].append(name.replace("Adj", "adj"))
     verdicts = (
@@ -98,15 +100,16 @@ def sentence(curve: CurveSource, table: TableSource, family: str) -> str:
     )
 
 
-def formula(curve: CurveSource, table: TableSource, family: str, criterion: str) -> Formula:
-    score = ladder(curve, table, family).score(NAMES[criterion])
+@given(ladder)
+def formula(models: Ladder, criterion: str) -> Formula:
+    score = models.score(NAMES[criterion])
     d = score.pick
     numbers = f"{tex(score.fit[d], 4)} + {tex(score.penalty[d], 4)} = {tex(score.total[d], 4)}"
     return Formula(_FORMULAS[NAMES[criterion]], rf"= {numbers} \quad (d = {d})")
 
 
-def corrected_pick(curve: CurveSource, table: TableSource, family: str) -> Answer:
-    models = ladder(curve, table, family)
+@given(ladder)
+def corrected_pick(models: Ladder) -> Answer:
     aic, aicc = models.score("AIC"), models.score("AICc")
     d = min(aic.pick, len(aicc.fit) - 1)
     return Answer(

@@ -4,22 +4,22 @@ import math
 
 import numpy as np
 
-from outofsample.data.sources import CurveSource, TableSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots, line, vline
 from outofsample.live.words import strong, tex
-from outofsample.studies.ladder import ladder
+from outofsample.studies.ladder import Ladder, ladder
 
+from ..parts import given
 from .common import FAMILY, PENALTY, close_up, model_name, price_text, size_axis
 
 _FIXED = looks.Look("ink")
 
 
-def same_curve(curve: CurveSource, table: TableSource, family: str, penalty: float) -> Figure:
-    models = ladder(curve, table, family)
+@given(ladder)
+def same_curve(models: Ladder, penalty: float) -> Figure:
     fixed, free = models.likelihood_scores(penalty)
     cp, unit = models.priced(penalty).total, float(models.variance) / models.n
     bic = models.likelihood_scores(max(math.log(models.n), 2))[0]
@@ -43,8 +43,8 @@ def same_curve(curve: CurveSource, table: TableSource, family: str, penalty: flo
     return Figure("Two scales, one curve", size_axis(models), y, marks, right)
 
 
-def tangent(curve: CurveSource, table: TableSource, family: str) -> Figure:
-    models = ladder(curve, table, family)
+@given(ladder)
+def tangent(models: Ladder) -> Figure:
     variance = float(models.variance)
     ratios = models.rss / models.n / variance
     grid = np.geomspace(min(0.8 * ratios[-1], 0.4), 2.2, 60)
@@ -62,8 +62,8 @@ def tangent(curve: CurveSource, table: TableSource, family: str) -> Figure:
     )
 
 
-def sentence(curve: CurveSource, table: TableSource, family: str, penalty: float) -> str:
-    models = ladder(curve, table, family)
+@given(ladder)
+def sentence(models: Ladder, penalty: float) -> str:
     fixed, free = models.likelihood_scores(penalty)
     other = "agrees here, but need not"
     if free.pick != fixed.pick:
@@ -75,8 +75,8 @@ def sentence(curve: CurveSource, table: TableSource, family: str, penalty: float
     )
 
 
-def formula(curve: CurveSource, table: TableSource, family: str, penalty: float) -> Formula:
-    models = ladder(curve, table, family)
+@given(ladder)
+def formula(models: Ladder, penalty: float) -> Formula:
     fixed, cp = models.likelihood_scores(penalty)[0], models.priced(penalty)
     d, scale = cp.pick, models.n / float(models.variance)
     constant = fixed.total[d] - scale * cp.total[d]

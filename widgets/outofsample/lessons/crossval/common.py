@@ -1,11 +1,13 @@
 """What several views of this lesson share."""
 
+from dataclasses import dataclass
+
 from outofsample.data.sources import CurveSource
 from outofsample.live.axes import Axis, Scale
 from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, hline
 from outofsample.live.words import count, percent, strong
-from outofsample.studies.crossval.many_samples import Estimates
+from outofsample.studies.crossval.many_samples import Estimates, Tracking, estimates, tracking
 from outofsample.studies.crossval.one_sample import MOST_OWN_FOLDS, own_error, shortcut
 from outofsample.studies.kfold import k_fold
 from outofsample.studies.own_learner import OwnLearner
@@ -13,6 +15,29 @@ from outofsample.studies.own_learner import OwnLearner
 Steps = tuple[int, ...]
 
 OWN = Look("purple", (3, 3))
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """One degree cross-validated in many samples, and where the slider for k stands."""
+
+    curve: CurveSource
+    degree: int
+    folds: int
+    folds_steps: Steps
+    draft: bool
+
+    @property
+    def at(self) -> int:
+        return self.folds_steps.index(self.folds)
+
+    @property
+    def runs(self) -> Estimates:
+        return estimates(self.curve, self.degree, self.folds_steps, self.draft)
+
+    @property
+    def tracking(self) -> Tracking:
+        return tracking(self.curve, self.degree, self.folds_steps, self.draft)
 
 
 def near_the_floor(curve: CurveSource) -> Axis:

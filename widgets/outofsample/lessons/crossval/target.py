@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from outofsample.data.sources import CurveSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
@@ -10,17 +9,19 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots, hline, line, segments
 from outofsample.live.shared import FOLDS
 from outofsample.live.words import number, short, strong, tex
-from outofsample.studies.crossval.many_samples import GROUPS, estimates, tracking
+from outofsample.studies.crossval.many_samples import GROUPS
 
-from .common import Steps, caveat, scale_for
+from ..parts import given
+from .common import Simulation, caveat, scale_for
 
 _DRAWN = 400
 _FIFTHS = Axis.named(["Best", "2nd", "3rd", "4th", "Worst"], "Fifths of the samples, by test error")
 
 
-def scatter(curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool) -> Figure:
-    runs, look = estimates(curve, degree, folds_steps, draft), looks.CROSS_VALIDATION
-    test, scores = runs.test[:_DRAWN], runs.scores[folds_steps.index(folds), :_DRAWN]
+@given(Simulation)
+def scatter(sim: Simulation) -> Figure:
+    runs, look = sim.runs, looks.CROSS_VALIDATION
+    test, scores = runs.test[:_DRAWN], runs.scores[sim.at, :_DRAWN]
     span, scale = np.quantile(test, [0, 0.99]), scale_for(runs)
     x = Axis.around("Test error of the sample’s own fit", span, scale=scale)
     y = Axis.around("Its score", np.quantile(runs.scores[-1], [0.002, 0.99]), span, scale=scale)
@@ -32,53 +33,51 @@ def scatter(curve: CurveSource, degree: int, folds: int, folds_steps: Steps, dra
     return Figure(f"{len(test):,} samples, a dot each", x, y, marks)
 
 
-def by_group(
-    curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool
-) -> Figure:
-    found, at = tracking(curve, degree, folds_steps, draft), folds_steps.index(folds)
+@given(Simulation)
+def by_group(sim: Simulation) -> Figure:
+    found, at = sim.tracking, sim.at
     groups, scores, look = np.arange(GROUPS), found.group_scores, looks.CROSS_VALIDATION
     marks = [
         line(groups, found.group_test, looks.TEST, "Test error", markers=True),
         segments(groups, scores.low[at], groups, scores.high[at], look, "±2 standard errors"),
-        line(groups, scores.mean[at], look, f"{folds:,}-fold score", markers=True, at=0.1),
+        line(groups, scores.mean[at], look, f"{sim.folds:,}-fold score", markers=True, at=0.1),
     ]
     highest = np.minimum(scores.high, 1.5 * scores.high[-1].max())
-    scale = scale_for(estimates(curve, degree, folds_steps, draft))
+    scale = scale_for(sim.runs)
     y = Axis.around(
         "Mean in the group", found.group_test, highest, scores.low[-1], scale=scale, pad=0.1
     )
     return Figure("Do worse fits get worse scores?", _FIFTHS, y, marks)
 
 
-def _means(curve: CurveSource, degree: int, folds: int, steps: Steps, draft: bool) -> str:
-    runs, at = estimates(curve, degree, steps, draft), steps.index(folds)
+def _means(sim: Simulation) -> str:
+    runs, at = sim.runs, sim.at
     return caveat(runs, at) or (
         f" On average the score is {strong(runs.mean.mean[at])} ± {number(runs.mean.margin[at], 1)}"
         f" and the test error {strong(float(runs.expected.mean))}."
     )
 
 
-def _correlation(curve: CurveSource, degree: int, folds: int, steps: Steps, draft: bool) -> float:
-    return round(float(tracking(curve, degree, steps, draft).correlation[steps.index(folds)]), 2)
+def _correlation(sim: Simulation) -> float:
+    return round(float(sim.tracking.correlation[sim.at]), 2)
 
 
-def sentence(curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool) -> str:
-    asked = curve, degree, folds, folds_steps, draft
-    found, margin = _correlation(*asked), tracking(curve, degree, folds_steps, draft).margin
-    wild = estimates(curve, degree, folds_steps, draft).wild[folds_steps.index(folds)]
+@given(Simulation)
+def sentence(sim: Simulation) -> str:
+    found, margin = _correlation(sim), sim.tracking.margin
+    wild = sim.runs.wild[sim.at]
     unrelated = abs(found) < max(margin, 0.1) and not wild
     verdict = ": the score says next to nothing about this fit" * unrelated
     return (
-        f"At degree {degree}, a sample’s score and its own test error correlate at "
-        f"{strong(short(found))} ± {number(margin, 1)}{verdict}.{_means(*asked)}"
+        f"At degree {sim.degree}, a sample’s score and its own test error correlate at "
+        f"{strong(short(found))} ± {number(margin, 1)}{verdict}.{_means(sim)}"
     )
 
 
-def formula(
-    curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool
-) -> Formula:
-    runs, at = estimates(curve, degree, folds_steps, draft), folds_steps.index(folds)
-    found = _correlation(curve, degree, folds, folds_steps, draft)
+@given(Simulation)
+def formula(sim: Simulation) -> Formula:
+    runs, at = sim.runs, sim.at
+    found = _correlation(sim)
     return Formula(
         rf"\operatorname{{corr}}(\text{{CV}}, \text{{test}}) = {found + 0:.2f}",
         rf"E(\text{{CV}}) = {tex(runs.mean.mean[at])}",
@@ -86,14 +85,10 @@ def formula(
     )
 
 
-def correlation(
-    curve: CurveSource, degree: int, folds: int, folds_steps: Steps, draft: bool
-) -> Answer:
-    asked = curve, degree, folds, folds_steps, draft
-    margin = number(tracking(curve, degree, folds_steps, draft).margin, 1)
-    return Answer(
-        short(_correlation(*asked)), f"The simulation’s margin is ±{margin}.{_means(*asked)}"
-    )
+@given(Simulation)
+def correlation(sim: Simulation) -> Answer:
+    margin = number(sim.tracking.margin, 1)
+    return Answer(short(_correlation(sim)), f"The simulation’s margin is ±{margin}.{_means(sim)}")
 
 
 VIEW = View(

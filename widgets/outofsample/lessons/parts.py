@@ -1,0 +1,32 @@
+"""Lets several parts share the settings that they depend on, without each listing them."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from outofsample.live.frames import needs
+
+Shown = TypeVar("Shown")
+
+
+def given(build: Callable[..., Any]) -> Callable[[Callable[..., Shown]], Callable[..., Shown]]:
+    """A decorator: the function's first argument is what `build` makes of its own settings.
+
+    To the page, the function then names the settings of both.
+    """
+
+    def decorate(show: Callable[..., Shown]) -> Callable[..., Shown]:
+        shared, own = needs(build), needs(show)[1:]
+
+        @wraps(show)
+        def part(**settings: Any) -> Shown:
+            built = build(**{name: settings[name] for name in shared})
+            return show(built, **{name: settings[name] for name in own})
+
+        names = dict.fromkeys((*shared, *own))
+        parameters = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in names]
+        vars(part)["__signature__"] = inspect.Signature(parameters)
+        return part
+
+    return decorate
