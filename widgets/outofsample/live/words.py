@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from html import escape
+from typing import SupportsFloat
 
 # Control characters mark emphasis, so that no column name can be taken for markup.
 _OPEN, _CLOSE = "\x02", "\x03"
@@ -42,6 +43,23 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{round(100 * share, decimals) + 0:,.{decimals}f}%".replace("-", "−")
 
 
+def fine_percent(share: float) -> str:
+    """The smaller the share, the more decimals: 42%, 4.2%, 0.42%."""
+    if share >= 0.1 or not share:
+        return percent(share)
+    return percent(share, 1 if share >= 0.01 else 2)
+
+
+def small_percent(share: float) -> str:
+    """A percentage that never reads as 0 unless it is."""
+    return "under 0.01%" if 0 < share < 1e-4 else fine_percent(share)
+
+
+def two_decimals(value: float) -> str:
+    """For a weight or a correlation."""
+    return f"{round(value, 2) + 0:.2f}".replace("-", "−")
+
+
 def tex(value: float, digits: int = 3) -> str:
     """A number for a formula."""
     mantissa, _, power = number(value, digits).replace("−", "-").partition("×10")
@@ -69,16 +87,18 @@ def strong(value: str | float, digits: int = 3) -> str:
     return f"{_OPEN}{value}{_CLOSE}"
 
 
+def with_margin(value: SupportsFloat, margin: SupportsFloat) -> str:
+    """A simulated number, emphasised, ± its Monte Carlo margin."""
+    return f"{strong(float(value))} ± {number(float(margin), 1)}"
+
+
+def percent_with_margin(share: SupportsFloat, margin: SupportsFloat, decimals: int = 0) -> str:
+    return f"{strong(percent(float(share), decimals))} ± {percent(float(margin), decimals)}"
+
+
 def as_html(text: str) -> str:
     return _STRONG.sub(r"<b>\1</b>", escape(text))
 
 
 def as_plain(text: str) -> str:
     return _STRONG.sub(r"\1", text)
-
-
-def small_percent(share: float) -> str:
-    """A percentage with enough decimals that a miss never reads as 0."""
-    if 0 < share < 1e-4:
-        return "under 0.01%"
-    return percent(share, 0 if share >= 0.1 else 1 if share >= 0.01 else 2)

@@ -110,7 +110,3 @@ def numbered_bar(
     if length > 0.85 * axis.high:
         return [bar, text(min(length, axis.high), row, [words + " "], looks.DATA, align="right")]
     return [bar, text(max(length, 0), row, [" " + words], look, align="left")]
-
-
-def as_weight(weight: float) -> str:
-    return f"{round(weight, 2) + 0:.2f}".replace("-", "−")

@@ -8,7 +8,7 @@ from outofsample.live.content import Figure, Formula
 from outofsample.live.controls import Choice, Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import band, bars, cursor, dots, line, text
-from outofsample.live.words import count, number, percent, strong, tex
+from outofsample.live.words import count, percent, strong, tex, with_margin
 from outofsample.studies.aggregation.crowd import CROWD_RULES, ROWS, SIZES, crowding
 
 from .common import OBJECTIVES, RULE_LABELS, RULE_LOOKS
@@ -74,7 +74,7 @@ def mean_errors(
 def sentence(seed: int, crowd: int, place: str, draft: bool) -> str:
     errors = crowding(seed, crowd, place, draft=draft).errors
     simplex, q, picked = (
-        strong(float(each.mean)) + f" ± {number(float(each.margin), 1)}" * bool(each.margin > 1e-9)
+        with_margin(each.mean, each.margin) if each.margin > 1e-9 else strong(float(each.mean))
         for each in errors.values()
     )
     scene = (

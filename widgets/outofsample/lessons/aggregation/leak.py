@@ -8,7 +8,7 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import Look
 from outofsample.live.marks import line
-from outofsample.live.words import number, percent, strong, tex
+from outofsample.live.words import number, percent, strong, tex, two_decimals
 from outofsample.studies.aggregation.combination import (
     Combination,
     combination,
@@ -20,7 +20,7 @@ from outofsample.studies.aggregation.team import Team
 from ..drawings import curves
 from ..parts import given
 from . import common
-from .common import Lineup, as_weight, chosen_lineup, numbered_bar
+from .common import Lineup, chosen_lineup, numbered_bar
 
 LEAKY = Look("red", marker="square")
 
@@ -46,7 +46,7 @@ def two_curves(lineup: Lineup) -> Figure:
 def _bars(title: str, team: Team, mix: Combination, look: Look) -> Figure:
     x, marks = Axis("", 0, 1.19), []
     for i, weight in enumerate(mix.weights):
-        marks += numbered_bar(i, weight, look, team[i].label, x, as_weight(weight))
+        marks += numbered_bar(i, weight, look, team[i].label, x, two_decimals(weight))
     return Figure(title, x, common.learner_axis(team), marks)
 
 

@@ -9,7 +9,7 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import line, vline
-from outofsample.live.words import count, number, strong, tex
+from outofsample.live.words import count, number, strong, tex, two_decimals
 from outofsample.stats.arrays import Floats
 from outofsample.stats.criteria import pick
 from outofsample.studies.aggregation.combination import (
@@ -25,14 +25,7 @@ from outofsample.studies.aggregation.team import Team
 from ..drawings import curves
 from ..parts import given
 from . import common
-from .common import (
-    RULE_LABELS,
-    Lineup,
-    as_weight,
-    chosen_lineup,
-    look_of,
-    numbered_bar,
-)
+from .common import RULE_LABELS, Lineup, chosen_lineup, look_of, numbered_bar
 
 RULE = Choice("rule", "Weights", {rule: RULE_LABELS[rule] for rule in RULES}, default="simplex")
 
@@ -73,7 +66,7 @@ def weight_bars(lineup: Lineup, rule: Rule) -> Figure:
     x = Axis("", 1.05 * low, high + 0.22 * (high - low))
     marks = [vline(0, looks.MUTED, width=1)]
     for i, weight in enumerate(sweep[combined - 1]):
-        marks += numbered_bar(i, weight, look_of(i), team[i].label, x, as_weight(weight))
+        marks += numbered_bar(i, weight, look_of(i), team[i].label, x, two_decimals(weight))
     return Figure("Weights", x, common.learner_axis(team), marks)
 
 

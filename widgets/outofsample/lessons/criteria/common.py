@@ -9,7 +9,7 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.controls import Choice, Slider
 from outofsample.live.marks import Mark, band, dots, line
-from outofsample.live.words import count, percent
+from outofsample.live.words import count
 from outofsample.stats.arrays import Floats
 from outofsample.studies.ladder import Ladder, Score
 
@@ -53,10 +53,6 @@ FAMILY = Choice("family", "Models", {"degrees": "Degrees", "subsets": "Subsets"}
 
 def price_text(penalty: float) -> str:
     return f"{penalty:.3g}"
-
-
-def share_text(share: float) -> str:
-    return percent(share, 0 if share >= 0.1 or not share else 1 if share >= 0.01 else 2)
 
 
 def size_axis(models: Ladder, first: int = 0) -> Axis:

@@ -7,13 +7,13 @@ from outofsample.live.content import Cell, Figure, Formula, Table
 from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, dots, line
-from outofsample.live.words import listing, strong, tex
+from outofsample.live.words import fine_percent, listing, strong, tex
 from outofsample.stats.arrays import Floats, Undefined
 from outofsample.studies.fits import MAX_DEGREE
 from outofsample.studies.ladder import Ladder, ladder
 
 from ..parts import given
-from .common import FAMILY, LOOKS, model_name, share_text, size_axis
+from .common import FAMILY, LOOKS, model_name, size_axis
 from .six import existing
 
 _RULES = {
@@ -73,10 +73,10 @@ def cuts(models: Ladder, step: int) -> Figure:
 def verdicts(models: Ladder, step: int) -> Table:
     hurdles, cut = _at(models, step), models.cuts[step - 1]
     body: list[list[str | Cell]] = [
-        [name, _RULES[name], Cell(bar, share_text(bar)), strong("✓ yes") if cut > bar else "✗ no"]
+        [name, _RULES[name], Cell(bar, fine_percent(bar)), strong("✓ yes") if cut > bar else "✗ no"]
         for name, bar in hurdles.items()
     ]
-    title = f"The step to {model_name(models, step)} cuts {share_text(cut)}"
+    title = f"The step to {model_name(models, step)} cuts {fine_percent(cut)}"
     note = "A criterion compares all sizes, so a later, larger cut can pay for a step that fails."
     return Table(title, ["", "Rule", "Needs", "Clears?"], body, footnote=note)
 
@@ -91,7 +91,7 @@ def sentence(models: Ladder, step: int) -> str:
     if pleased and rest:
         verdict = f"enough for {strong(listing(pleased))}, but not for {listing(rest)}"
     return (
-        f"The step up to {model_name(models, step)} removes {strong(share_text(cut))} of the "
+        f"The step up to {model_name(models, step)} removes {strong(fine_percent(cut))} of the "
         f"RSS. That is {verdict}."
     )
 

@@ -10,7 +10,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, band, boxes, dots, hline, line, segments, text
 from outofsample.live.shared import FOLDS
-from outofsample.live.words import number, percent, strong, tex
+from outofsample.live.words import number, percent_with_margin, strong, tex
 from outofsample.studies.crossval.many_samples import LARGEST_CANDIDATE, winners
 from outofsample.studies.fits import DEGREES
 from outofsample.studies.kfold import k_fold
@@ -96,7 +96,7 @@ def side(curve: CurveSource, folds: int) -> Answer:
     share = winners(curve, folds).too_low
     return Answer(
         SIDES[0 if share.low > 0.5 else 2 if share.high < 0.5 else 1],
-        f"It is the lower in {strong(percent(float(share.mean)))} ± {percent(float(share.margin))} "
+        f"It is the lower in {percent_with_margin(share.mean, share.margin)} "
         f"of cases. {_medians(curve, folds)}",
     )
 

@@ -10,7 +10,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import Look
 from outofsample.live.marks import band, cursor, dots, hline, line
 from outofsample.live.shared import FOLDS
-from outofsample.live.words import number, strong, tex
+from outofsample.live.words import number, strong, tex, with_margin
 
 from ..parts import given
 from .common import Simulation, caveat, scale_for
@@ -73,9 +73,9 @@ def linkage(sim: Simulation) -> Figure:
 def _averages(sim: Simulation) -> str:
     runs, at = sim.runs, sim.at
     return (
-        f"At degree {sim.degree}, {sim.folds:,} folds score {strong(runs.mean.mean[at])} ± "
-        f"{number(runs.mean.margin[at], 1)} on average, for a mean test error of "
-        f"{strong(float(runs.expected.mean))}."
+        f"At degree {sim.degree}, {sim.folds:,} folds score "
+        f"{with_margin(runs.mean.mean[at], runs.mean.margin[at])} on average, for a mean test "
+        f"error of {strong(float(runs.expected.mean))}."
     )
 
 

@@ -8,7 +8,7 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots, hline, line, segments
 from outofsample.live.shared import FOLDS
-from outofsample.live.words import number, short, strong, tex
+from outofsample.live.words import number, short, strong, tex, with_margin
 from outofsample.studies.crossval.many_samples import GROUPS
 
 from ..parts import given
@@ -53,7 +53,7 @@ def by_group(sim: Simulation) -> Figure:
 def _means(sim: Simulation) -> str:
     runs, at = sim.runs, sim.at
     return caveat(runs, at) or (
-        f" On average the score is {strong(runs.mean.mean[at])} ± {number(runs.mean.margin[at], 1)}"
+        f" On average the score is {with_margin(runs.mean.mean[at], runs.mean.margin[at])}"
         f" and the test error {strong(float(runs.expected.mean))}."
     )
 

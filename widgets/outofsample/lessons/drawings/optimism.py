@@ -5,7 +5,7 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure
 from outofsample.live.marks import band, cursor, dots, line, segments
-from outofsample.live.words import number, strong, tex
+from outofsample.live.words import strong, tex, with_margin
 from outofsample.studies.fits import DEGREES, fits
 from outofsample.studies.optimism import replicates
 
@@ -50,10 +50,10 @@ def optimism_sentence(curve: CurveSource, degree: int) -> str:
             f"does not come with.{fallback_note(curve, degree)}"
         )
     runs = replicates(curve)
+    gap = with_margin(runs.optimism.mean[degree], runs.optimism.margin[degree])
     return (
-        f"At degree {degree}, training error is too low by {strong(runs.optimism.mean[degree])} "
-        f"± {number(runs.optimism.margin[degree], 1)} on average. Theory says 2(d + 1)σ²/n = "
-        f"{strong(runs.theory[degree])}.{fallback_note(curve, degree)}"
+        f"At degree {degree}, training error is too low by {gap} on average. Theory says "
+        f"2(d + 1)σ²/n = {strong(runs.theory[degree])}.{fallback_note(curve, degree)}"
     )
 
 

@@ -6,7 +6,7 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Figure
 from outofsample.live.controls import LAST, Slider, log_steps
 from outofsample.live.marks import boxes, histogram, hline, note
-from outofsample.live.words import percent, strong
+from outofsample.live.words import percent, percent_with_margin
 from outofsample.studies.inference.plan import Plan
 from outofsample.studies.inference.pure_noise import P_EDGES, Tests
 from outofsample.studies.inference.winner import LEVEL
@@ -28,7 +28,7 @@ def caveats(plan: Plan) -> str:
 
 
 def share(value: float, margin: float) -> str:
-    return f"{strong(percent(value))} ± {percent(max(margin, 0.01))}"
+    return percent_with_margin(value, max(margin, 0.01))
 
 
 def crowded(table: TableSource) -> bool:

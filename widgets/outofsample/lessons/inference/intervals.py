@@ -8,7 +8,7 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, dots, histogram, hline, line, segments, vline
-from outofsample.live.words import percent, strong, tex
+from outofsample.live.words import percent_with_margin, tex
 from outofsample.studies.inference.plan import Plan
 from outofsample.studies.inference.pure_noise import on_noise, variance_shares
 
@@ -56,7 +56,7 @@ def sentence(table: TableSource, pool: int, draft: bool) -> str:
     return (
         f"On pure noise, the kept features’ 95% intervals cover the truth "
         f"{share(1 - runs.tests.significant, runs.tests.margin)} of the time, and the winner’s σ̂² "
-        f"is {strong(percent(abs(bias), 1))} ± {percent(margin, 1)} too "
+        f"is {percent_with_margin(abs(bias), margin, 1)} too "
         f"{'small' if bias <= 0 else 'large'} on average.{caveats(plan)}"
     )
 

@@ -10,7 +10,7 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, bars, cursor, dots, hline, line, segments
-from outofsample.live.words import count, number, short, strong, tex
+from outofsample.live.words import count, number, short, strong, tex, with_margin
 from outofsample.stats.arrays import Undefined
 from outofsample.studies.shrinkage.slopes import Steps
 from outofsample.studies.shrinkage.smoother import REPLICATES, fresh_noise, smoother
@@ -95,7 +95,7 @@ def sentence(table: TableSource, penalty: float, penalty_steps: Steps) -> str:
         runs = fresh_noise(table, penalty_steps)
         words += (
             f" That predicts an optimism of {strong(runs.theory[at])}; the simulation finds "
-            f"{strong(runs.optimism.mean[at])} ± {number(runs.optimism.margin[at], 1)}."
+            f"{with_margin(runs.optimism.mean[at], runs.optimism.margin[at])}."
         )
     if fits.cp is None:
         return f"{words} There is no Cp: least squares leaves no rows to estimate σ² from."

@@ -8,7 +8,7 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots, line, segments, text, vline
 from outofsample.live.shared import N
-from outofsample.live.words import number, percent, strong, tex
+from outofsample.live.words import number, percent, strong, tex, with_margin
 from outofsample.studies.splitting.distant import COST_FACTOR, OFFSET, RUNS, distant
 
 from .common import require_noise
@@ -63,7 +63,7 @@ def sentence(n: int, sigma: float, seed: int) -> str:
     cost, margin = float(runs.cost.mean), float(runs.cost.margin)
     return (
         f"With {n:,} rows the farther constant wins {percent(runs.wrong.mean())} of {RUNS:,} runs. "
-        f"That costs {strong(cost)} ± {number(margin, 1)}, or "
+        f"That costs {with_margin(cost, margin)}, or "
         f"{strong(number(cost / runs.unit, 2) + '×')} σ² log(K)/n, and the multiple grows without "
         "limit as n does."
     )

@@ -8,7 +8,7 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, band, boxes, dots, line, segments
-from outofsample.live.words import number, strong, tex
+from outofsample.live.words import strong, tex, with_margin
 from outofsample.studies.rivals import rivals
 from outofsample.studies.splitting.families import ALL
 from outofsample.studies.splitting.many_splits import MOST_ROWS, closest_family, family_runs
@@ -73,8 +73,8 @@ def sentence(curve: CurveSource, family: str, candidates: int, draft: bool) -> s
     worst = rivals(curve.n, curve.sigma, curve.seed, (candidates,)).cost.mean[0]
     return (
         f"The best single family is {closest}. Picking among {candidates} from "
-        f"“{LABELS[family]}” costs {strong(runs.cost.mean[at])} ± "
-        f"{number(runs.cost.margin[at], 1)}, where {candidates} rivals cost {strong(worst)}."
+        f"“{LABELS[family]}” costs {with_margin(runs.cost.mean[at], runs.cost.margin[at])}, "
+        f"where {candidates} rivals cost {strong(worst)}."
     )
 
 

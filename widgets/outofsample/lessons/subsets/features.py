@@ -10,7 +10,7 @@ from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, boxes, text, tiles
 from outofsample.live.shared import SIZE
-from outofsample.live.words import listing, small_percent, strong, tex
+from outofsample.live.words import listing, small_percent, strong, tex, two_decimals
 from outofsample.stats.arrays import Bools, Ints
 from outofsample.studies.paths import available, chosen, excess, path
 from outofsample.studies.subsets.comparison import (
@@ -95,7 +95,7 @@ def correlation_grid(table: TableSource) -> Figure:
         rows, columns = np.nonzero(side & others)
         values = r[rows, columns]
         tips = [
-            f"{names[i]} and {titles[j]}: {_signed(r[i, j])}"
+            f"{names[i]} and {titles[j]}: {two_decimals(r[i, j])}"
             for i, j in zip(rows, columns, strict=True)
         ]
         alpha = 0.03 + 0.72 * np.abs(values)
@@ -103,16 +103,12 @@ def correlation_grid(table: TableSource) -> Figure:
     # Where there is no room for numbers, a minus sign still marks the negative ones.
     roomy = len(names) <= 10
     rows, columns = np.nonzero(others & ((np.abs(r) if roomy else -r) >= 0.25))
-    words = [_signed(v).replace("0.", ".") if roomy else "−" for v in r[rows, columns]]
+    words = [two_decimals(v).replace("0.", ".") if roomy else "−" for v in r[rows, columns]]
     marks.append(text(places[columns], rows, words, looks.DATA, size=0.9))
     labels = [words for _, words in Axis.named(titles).labelled_ticks()]
     x = Axis("", -0.6, places[-1] + 0.6, ticks=tuple(zip(places.tolist(), labels, strict=True)))
     title = "Correlations" + f" of the first {len(names)} to join" * (len(names) < table.p)
     return Figure(title, x, _rows_axis(table), marks)
-
-
-def _signed(correlation: float) -> str:
-    return f"{round(correlation, 2) + 0:.2f}".replace("-", "−")
 
 
 def _named(table: TableSource, marked: Bools) -> str:
@@ -139,7 +135,7 @@ def sentence(table: TableSource, size: int, rival: str) -> str:
     )
     missed = int((held & ~other).argmax())
     partner = closest(table, missed, other)
-    link = _signed(correlations(table)[missed, partner])
+    link = two_decimals(correlations(table)[missed, partner])
     return (
         f"{NAMES[rival]} takes {swap}{price}. The correlation of {names[missed]} with "
         f"{names[partner]} is {strong(link)}.{drop}"
