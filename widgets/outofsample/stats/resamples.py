@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from .arrays import Floats, Ints, Seed, whole_number
 from .refits import WORKING_ROOM, batches
 
+INCLUSION_LIMIT = 1 - 1 / np.e  # of `inclusion_probability`, as n grows
+
 
 def draw_resamples(n: int, resamples: int, rng: Seed = 0) -> Ints:
     """(B, n) row numbers. For one seed, a larger B extends a smaller one."""

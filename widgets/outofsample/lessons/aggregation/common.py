@@ -10,12 +10,14 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.controls import LAST, Choice, Slider, Ticks
 from outofsample.live.looks import DASH_DOT, DASHED, DOTTED, Look
-from outofsample.live.marks import Mark, boxes, line, text
+from outofsample.live.marks import Mark, line, text
 from outofsample.live.words import number
 from outofsample.stats.arrays import Floats
 from outofsample.studies.aggregation.combination import drawing_grid
 from outofsample.studies.aggregation.team import OWN, Team, roster, team_of
 from outofsample.studies.own_learner import OwnLearner
+
+from ..drawings.lengths import row_bars
 
 Names = tuple[str, ...]
 
@@ -106,7 +108,7 @@ def numbered_bar(
     row: int, length: float, look: Look, label: str, axis: Axis, words: str = ""
 ) -> list[Mark]:
     """A horizontal bar with its number after it, or inside it where it runs off the axis."""
-    bar, words = boxes(0, length, row - 0.35, row + 0.35, look, label), words or number(length)
+    bar, words = row_bars(row, length, look, label, 0.7), words or number(length)
     if length > 0.85 * axis.high:
         return [bar, text(min(length, axis.high), row, [words + " "], looks.DATA, align="right")]
     return [bar, text(max(length, 0), row, [" " + words], look, align="left")]

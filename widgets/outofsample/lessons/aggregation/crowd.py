@@ -7,10 +7,12 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.controls import Choice, Slider
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import band, bars, cursor, dots, line, text
+from outofsample.live.marks import bars, cursor, dots, line, text
 from outofsample.live.words import count, percent, strong, tex, with_margin
 from outofsample.studies.aggregation.crowd import CROWD_RULES, ROWS, SIZES, crowding
+from outofsample.studies.monte_carlo import Simulated
 
+from ..drawings.margins import margin_band
 from .common import OBJECTIVES, RULE_LABELS, RULE_LOOKS
 
 SIZE = Slider("crowd", "Learners combined", SIZES, default=SIZES[-1])
@@ -53,16 +55,11 @@ def mean_errors(
     runs = [crowding(seed, size, place, draft=draft) for size in crowd_steps]
     marks = [cursor(crowd)]
     for rule, at in zip(CROWD_RULES, (0.7, 0.85, 0.55), strict=True):
-        mean, margin = np.array(
-            [(run.errors[rule].mean, run.errors[rule].margin) for run in runs]
-        ).T
-        look = RULE_LOOKS[rule]
+        found, look = Simulated.joined([run.errors[rule] for run in runs]), RULE_LOOKS[rule]
         marks = [
-            band(
-                crowd_steps, mean - margin, mean + margin, look, "±2 standard errors", label=False
-            ),
-            line(crowd_steps, mean, look, RULE_LABELS[rule], width=3, at=at),
-            dots(crowd, mean[crowd_steps.index(crowd)], look, size=13),
+            margin_band(crowd_steps, found, look),
+            line(crowd_steps, found.mean, look, RULE_LABELS[rule], width=3, at=at),
+            dots(crowd, found.mean[crowd_steps.index(crowd)], look, size=13),
             *marks,
         ]
     top = 1.1 if place == "between" else 0.1

@@ -13,6 +13,7 @@ from outofsample.stats.arrays import Floats, Undefined
 from outofsample.studies.bootstrap.coefficients import EDGES, formula_errors, spread
 from outofsample.studies.normal import normal_density
 
+from ..drawings.lengths import row_bars
 from ..parts import given
 from .choices import (
     AFFORDABLE_RESAMPLES,
@@ -84,9 +85,9 @@ def side_by_side(run: Run) -> Figure:
         f"{name} = {number(coef)}; standard errors {pair}"
         for name, coef, pair in zip(names, usual.coef, pairs, strict=True)
     ]
-    half, far = min(0.07 * len(names), 0.42), ratios > _RATIO.high
+    height, far = min(0.14 * len(names), 0.84), ratios > _RATIO.high
     marks = [
-        boxes(0, ratios, row - half, row + half, looks.INCLUSION, "Ratio", alpha=0.55, tips=tips),
+        row_bars(row, ratios, looks.INCLUSION, "Ratio", height, alpha=0.55, tips=tips),
         dots(ratios[far], row[far], looks.INCLUSION),
         vline(1, looks.THEORY, "Equal", width=2.5),
     ]

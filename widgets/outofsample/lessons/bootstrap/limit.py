@@ -7,17 +7,19 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import bars, cursor, dots, hline, line, segments, text
+from outofsample.live.marks import bars, cursor, dots, hline, line, text
 from outofsample.live.words import count, percent, strong
-from outofsample.stats.resamples import inclusion_probability
+from outofsample.stats.resamples import INCLUSION_LIMIT, inclusion_probability
 from outofsample.studies.bootstrap.inclusion import (
     TIMES,
     chance_of_times,
     holdings,
     margin_of_share,
 )
+from outofsample.studies.monte_carlo import Simulated
 
-from .common import LIMIT, inclusion_formula
+from ..drawings.margins import margin_whiskers
+from .common import inclusion_formula
 
 _SIZES = (2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
 ROWS = Slider("rows", "Rows n", _SIZES, default=10)
@@ -30,10 +32,10 @@ def by_size(seed: int, resamples: int, rows: int) -> Figure:
     chance = float(inclusion_probability(rows))
     marks = [
         cursor(rows),
-        hline(LIMIT, looks.GUIDE, f"Limit 1 − 1/e = {percent(LIMIT, 1)}", at=0.1),
-        segments(
-            sizes, found - margin, sizes, found + margin, looks.INCLUSION, "±2 standard errors"
+        hline(
+            INCLUSION_LIMIT, looks.GUIDE, f"Limit 1 − 1/e = {percent(INCLUSION_LIMIT, 1)}", at=0.1
         ),
+        margin_whiskers(sizes, Simulated(found, margin), looks.INCLUSION),
         line(every, inclusion_probability(every), looks.THEORY, "1 − (1 − 1/n)ⁿ", at=0.1),
         dots(sizes, found, looks.INCLUSION, "Simulated", size=11, numbered=False),
         dots(rows, chance, looks.DATA, label=percent(chance, 1), size=13),
@@ -62,7 +64,7 @@ def sentence(seed: int, resamples: int, rows: int) -> str:
         f"{strong(percent(float(inclusion_probability(rows)), 1))}; "
         f"{count(resamples, 'resample')} gave {percent(found, 1)} ± "
         f"{percent(float(margin_of_share(rows, resamples)), 1)}. More rows mean more draws but a "
-        f"smaller chance in each, and the two balance at {strong(percent(LIMIT, 1))}."
+        f"smaller chance in each, and the two balance at {strong(percent(INCLUSION_LIMIT, 1))}."
     )
 
 

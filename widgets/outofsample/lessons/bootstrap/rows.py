@@ -7,15 +7,17 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import band, dots, hline, line, tiles
+from outofsample.live.marks import dots, hline, line, tiles
 from outofsample.live.shared import RESAMPLES
 from outofsample.live.words import count, percent, strong
-from outofsample.stats.resamples import inclusion_probability
+from outofsample.stats.resamples import INCLUSION_LIMIT, inclusion_probability
 from outofsample.studies.bootstrap.inclusion import FIRST_ROWS, LATEST, holdings, margin_of_share
+from outofsample.studies.monte_carlo import Simulated
 from outofsample.studies.running import within_reach
 
+from ..drawings.margins import margin_band
 from .choices import Steps
-from .common import LIMIT, b_axis, inclusion_formula
+from .common import b_axis, inclusion_formula
 
 
 def _shares(curve: CurveSource, resamples: int, steps: Steps) -> list[float]:
@@ -46,10 +48,9 @@ def share_held(curve: CurveSource, resamples: int, resamples_steps: Steps) -> Fi
     shares, chance = _shares(curve, resamples, resamples_steps), inclusion_probability(curve.n)
     every_b = np.geomspace(1, resamples_steps[-1], 60)
     margin = margin_of_share(curve.n, every_b)
-    name = "±2 standard errors"
     marks = [
-        band(every_b, chance - margin, chance + margin, looks.MUTED, name, label=False, alpha=0.14),
-        hline(LIMIT, looks.GUIDE, f"Limit {percent(LIMIT, 1)}", at=0.9),
+        margin_band(every_b, Simulated(chance, margin), looks.MUTED, alpha=0.14),
+        hline(INCLUSION_LIMIT, looks.GUIDE, f"Limit {percent(INCLUSION_LIMIT, 1)}", at=0.9),
         hline(float(chance), looks.THEORY, f"Theory {percent(float(chance), 1)}", width=2),
         line(
             resamples_steps[: len(shares)],
@@ -62,7 +63,7 @@ def share_held(curve: CurveSource, resamples: int, resamples_steps: Steps) -> Fi
         dots(resamples, shares[-1], looks.INCLUSION, label=percent(shares[-1], 1), size=14),
     ]
     ends = np.clip(chance + 0.55 * margin[0] * np.array([-1, 1]), 0, 1)
-    y = Axis.around("Mean share of rows held", ends, LIMIT, scale="percent")
+    y = Axis.around("Mean share of rows held", ends, INCLUSION_LIMIT, scale="percent")
     return Figure("Share held (grey: ±2 standard errors)", b_axis(resamples_steps), y, marks)
 
 

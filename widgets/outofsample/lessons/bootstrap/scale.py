@@ -12,6 +12,7 @@ from outofsample.studies.bootstrap.estimates import bootstrap, leave_one_out, we
 from outofsample.studies.bootstrap.true_error import truth
 from outofsample.studies.running import within_reach
 
+from ..drawings.lengths import lollipop
 from .choices import Run, title
 from .common import b_axis
 
@@ -56,8 +57,7 @@ def on_one_axis(run: Run) -> Figure:
     for i, (name, value, look) in enumerate(rows):
         shown = number(value, digits(value))
         marks += [
-            segments(0, i, value, i, look.solid, width=5),
-            dots(value, i, look, name, label=False, size=14, numbered=False),
+            *lollipop(i, value, look, name, width=5, size=14),
             text(0.01 * x.high, i - 0.36, [f"{name}:  {shown}"], look, align="left", size=1.1),
         ]
     if known:

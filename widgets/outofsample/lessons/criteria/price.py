@@ -49,7 +49,7 @@ def gains(models: Ladder, penalty: float) -> Figure:
 def picked(models: Ladder, curve: CurveSource, table: TableSource, penalty: float) -> Figure:
     pick = models.priced(penalty).pick
     if models.included is None:
-        drawn = [curves.truth(curve), curves.fitted(curve, pick), curves.points(curve)]
+        drawn = curves.fit_among_points(curve, pick)
         return curves.on_data_axes("The pick", curve, drawn)
     shown = order_of_entry(models.included)[:_MOST_NAMES]
     size, row = np.nonzero(models.included[:, shown])

@@ -6,11 +6,12 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import dots, hline, line, segments
+from outofsample.live.marks import dots, hline, line
 from outofsample.live.shared import FOLDS
 from outofsample.live.words import number, short, strong, tex, with_margin
 from outofsample.studies.crossval.many_samples import GROUPS
 
+from ..drawings.margins import margin_whiskers
 from ..parts import given
 from .common import Simulation, caveat, scale_for
 
@@ -39,7 +40,7 @@ def by_group(sim: Simulation) -> Figure:
     groups, scores, look = np.arange(GROUPS), found.group_scores, looks.CROSS_VALIDATION
     marks = [
         line(groups, found.group_test, looks.TEST, "Test error", markers=True),
-        segments(groups, scores.low[at], groups, scores.high[at], look, "±2 standard errors"),
+        margin_whiskers(groups, scores.at(at), look),
         line(groups, scores.mean[at], look, f"{sim.folds:,}-fold score", markers=True, at=0.1),
     ]
     highest = np.minimum(scores.high, 1.5 * scores.high[-1].max())

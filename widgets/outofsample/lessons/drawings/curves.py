@@ -44,6 +44,10 @@ def fitted(curve: CurveSource, degree: int) -> Mark:
     return line(curve.grid, fits(curve).on_grid[degree], looks.FIT, name, width=3.2, at=0.8)
 
 
+def fit_among_points(curve: CurveSource, degree: int) -> list[Mark | None]:
+    return [truth(curve), fitted(curve, degree), points(curve)]
+
+
 def on_data_axes(title: str, curve: CurveSource, marks: Sequence[Mark | None]) -> Figure:
     span = curve.truth(curve.grid) if curve.simulated else ()
     x = Axis.around(curve.x_label, curve.grid, pad=0.025)

@@ -3,13 +3,14 @@
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure
-from outofsample.live.marks import band, dots, line
-from outofsample.live.words import number, percent, short, strong
+from outofsample.live.marks import dots, line
+from outofsample.live.words import number, percent, strong
 from outofsample.studies.rivals import rivals
 
-CANDIDATES_AXIS = Axis(
-    "Candidates K", 1.6, 5_400, "log", tuple((k, short(k)) for k in (2, 16, 256, 4_096))
-)
+from .axes import log_axis
+from .margins import margin_band
+
+CANDIDATES_AXIS = log_axis("Candidates K", 1.6, 5_400, (2, 16, 256, 4_096))
 
 
 def rivals_cost(
@@ -18,7 +19,7 @@ def rivals_cost(
     steps = candidates_steps
     runs = rivals(n, sigma, seed, steps)
     marks = [
-        band(steps, runs.cost.low, runs.cost.high, looks.COST, "±2 standard errors", label=False),
+        margin_band(steps, runs.cost, looks.COST),
         line(steps, runs.unit, looks.THEORY, "σ² log(K)/n", width=1.8),
         line(steps, 4 * runs.unit, looks.THEORY, "4σ² log(K)/n", width=1.8, at=0.6),
         line(steps, runs.cost.mean, looks.COST, "Cost", width=3, at=0.8),

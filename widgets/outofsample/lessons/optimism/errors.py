@@ -16,7 +16,7 @@ from ..drawings.optimism import optimism_sentence, training_only
 
 
 def fit_and_refits(curve: CurveSource, degree: int) -> Figure:
-    marks = [curves.truth(curve), curves.fitted(curve, degree), curves.points(curve)]
+    marks = curves.fit_among_points(curve, degree)
     if not curve.simulated:
         return curves.on_data_axes("The points and the fit", curve, marks)
     others = refits(curve).curves[degree]

@@ -5,13 +5,14 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import dots, histogram, line, segments, vline
+from outofsample.live.marks import dots, histogram, line, vline
 from outofsample.live.shared import DEGREE
 from outofsample.live.words import number, percent, strong
 from outofsample.studies.fits import DEGREES
 from outofsample.studies.optimism import REPLICATES, replicates
 
 from ..drawings.curves import DEGREE_AXIS
+from ..drawings.margins import margin_whiskers
 from ..drawings.optimism import mean_errors, optimism_formula, optimism_sentence
 
 
@@ -33,7 +34,7 @@ def against_theory(curve: CurveSource, degree: int) -> Figure:
     found = runs.optimism
     marks = [
         line(DEGREES, runs.theory, looks.THEORY, "2(d + 1)σ²/n", at=0.55),
-        segments(DEGREES, found.low, DEGREES, found.high, looks.OPTIMISM, "±2 standard errors"),
+        margin_whiskers(DEGREES, found, looks.OPTIMISM),
         dots(DEGREES, found.mean, looks.OPTIMISM, "Simulated"),
         dots(degree, found.mean[degree], looks.OPTIMISM, size=16),
     ]

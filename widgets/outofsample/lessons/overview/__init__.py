@@ -14,7 +14,7 @@ from . import folds, resamples, size
 
 
 def fit(curve: CurveSource, degree: int) -> Figure:
-    marks = [curves.truth(curve), curves.fitted(curve, degree), curves.points(curve)]
+    marks = curves.fit_among_points(curve, degree)
     return curves.on_data_axes("The points and the fit", curve, marks)
 
 

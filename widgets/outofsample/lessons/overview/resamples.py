@@ -1,20 +1,20 @@
 """The tile on the bootstrap."""
 
-import math
-
 from outofsample.data.sources import CurveSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure
 from outofsample.live.lesson import Tile
-from outofsample.live.marks import Mark, dots, hline, line, segments, text
+from outofsample.live.marks import Mark, dots, hline, line, text
 from outofsample.live.shared import RESAMPLES
-from outofsample.live.words import count, number, percent, short, strong
-from outofsample.stats.resamples import inclusion_probability
+from outofsample.live.words import count, number, percent, strong
+from outofsample.stats.resamples import INCLUSION_LIMIT, inclusion_probability
 from outofsample.studies.running import running
 
-_B_AXIS = Axis("Resamples B", 0.7, 7_000, "log", tuple((b, short(b)) for b in (1, 10, 100, 5_000)))
-_LIMIT = 1 - 1 / math.e
+from ..drawings.axes import log_axis
+from ..drawings.lengths import lollipop
+
+_B_AXIS = log_axis("Resamples B", 0.7, 7_000, (1, 10, 100, 5_000))
 
 
 def share_held(curve: CurveSource, resamples: int, resamples_steps: tuple[int, ...]) -> Figure:
@@ -22,13 +22,13 @@ def share_held(curve: CurveSource, resamples: int, resamples_steps: tuple[int, .
     steps, shares = resamples_steps[:so_far], running(curve, resamples, resamples_steps).share_held
     chance = float(inclusion_probability(curve.n))
     marks = [
-        hline(_LIMIT, looks.GUIDE, f"{_LIMIT:.3f}"),
+        hline(INCLUSION_LIMIT, looks.GUIDE, f"{INCLUSION_LIMIT:.3f}"),
         hline(chance, looks.THEORY, "1 − (1 − 1/n)ⁿ", width=2),
         line(steps, shares[:so_far], looks.INCLUSION, "Share held", label=False, width=3),
         dots(resamples, shares[so_far - 1], looks.INCLUSION, size=12),
     ]
     first = running(curve, 1, resamples_steps).share_held[:12]
-    y = Axis.around("", first, _LIMIT, chance, scale="linear", pad=0.4)
+    y = Axis.around("", first, INCLUSION_LIMIT, chance, scale="linear", pad=0.4)
     return Figure("Share of rows in a resample", _B_AXIS, y, marks)
 
 
@@ -48,8 +48,7 @@ def estimates(
     for i, (name, by_degree, look) in enumerate(rows):
         value = by_degree[degree]
         marks += [
-            segments(0, i, value, i, look.solid, width=4),
-            dots(value, i, look, name, label=False, size=10, numbered=False),
+            *lollipop(i, value, look, name, width=4, size=10),
             text(0, i - 0.45, [f"{name}  {number(value)}"], looks.DATA, align="left", size=0.95),
         ]
     return Figure(f"Estimates at degree {degree}", x, Axis("", 3.3, -0.75, ticks=()), marks)

@@ -9,12 +9,13 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import Mark, bars, cursor, dots, hline, line, segments
+from outofsample.live.marks import Mark, bars, cursor, dots, hline, line
 from outofsample.live.words import count, number, short, strong, tex, with_margin
 from outofsample.stats.arrays import Undefined
 from outofsample.studies.shrinkage.slopes import Steps
 from outofsample.studies.shrinkage.smoother import REPLICATES, fresh_noise, smoother
 
+from ..drawings.margins import margin_whiskers
 from .common import LOOKS, RIDGE_PENALTY, penalty_axis
 
 
@@ -51,7 +52,7 @@ def optimism(table: TableSource, penalty: float, penalty_steps: Steps) -> Figure
     marks += [
         hline(full, looks.GUIDE, "2σ²(p + 1)/n"),
         line(steps, runs.theory, looks.THEORY, "2σ² tr(H)/n", at=0.6, width=2),
-        segments(steps, found.low, steps, found.high, looks.OPTIMISM, "±2 standard errors"),
+        margin_whiskers(steps, found, looks.OPTIMISM),
         dots(steps, found.mean, looks.OPTIMISM, "Simulated", size=8),
         dots(penalty, found.mean[at], looks.OPTIMISM, size=15),
     ]

@@ -7,12 +7,13 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import band, boxes, cursor, dots, line, vline
+from outofsample.live.marks import band, cursor, dots, line, vline
 from outofsample.live.words import number, short, strong, tex
 from outofsample.stats.arrays import Floats
 from outofsample.studies.shrinkage.slopes import Steps, leading, penalised, true_slopes
 from outofsample.studies.shrinkage.tuning import FOLDS, tuning
 
+from ..drawings.lengths import row_bars
 from . import common
 from .common import LABELS, LOOKS
 
@@ -47,12 +48,12 @@ def valley(table: TableSource, method: str, penalty: float, penalty_steps: Steps
 def slopes(table: TableSource, method: str, penalty: float, penalty_steps: Steps) -> Figure:
     fits, shown = penalised(table, method, penalty_steps), sorted(leading(table)[:_MOST_BARS])
     rows, now = np.arange(len(shown)), fits.slopes[fits.at(penalty), shown]
-    tips, top, bottom = [table.data.features[j] for j in shown], rows - 0.36, rows + 0.36
+    tips = [table.data.features[j] for j in shown]
     loose = f"λ = {short(penalty_steps[0])}"
     marks = [
         vline(0, looks.MUTED, width=1),
-        boxes(0, fits.slopes[0, shown], top, bottom, looks.MUTED, loose, hollow=True, tips=tips),
-        boxes(0, now, top, bottom, LOOKS[method], LABELS[method], tips=tips),
+        row_bars(rows, fits.slopes[0, shown], looks.MUTED, loose, 0.72, hollow=True, tips=tips),
+        row_bars(rows, now, LOOKS[method], LABELS[method], 0.72, tips=tips),
     ]
     if table.simulated:
         marks.append(dots(true_slopes(table)[shown], rows, looks.TRUTH, "Truth", size=11))

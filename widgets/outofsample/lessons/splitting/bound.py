@@ -6,11 +6,13 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import band, boxes, cursor, dots, line, text, vline
+from outofsample.live.marks import boxes, cursor, dots, line, text, vline
 from outofsample.live.shared import CANDIDATES
 from outofsample.live.words import number, percent, strong, tex
+from outofsample.studies.monte_carlo import Simulated
 from outofsample.studies.rivals import BOUND, CONFUSING, DISTANCES, RUNS, chance_fooled, rivals
 
+from ..drawings.margins import margin_band
 from ..drawings.rivals import CANDIDATES_AXIS
 from .common import require_noise
 
@@ -37,12 +39,13 @@ def held(
 ) -> Figure:
     steps = candidates_steps
     failed = rivals(n, sigma, seed, steps, BOUND).fooled
+    kept = Simulated(1 - failed.mean, failed.margin)
     marks = [
         cursor(candidates),
-        band(steps, 1 - failed.high, 1 - failed.low, looks.FIT, "±2 standard errors", label=False),
+        margin_band(steps, kept, looks.FIT),
         line(steps, 1 - 1 / np.array(steps), looks.THEORY, "Promised: 1 − 1/K", width=2, at=0.2),
-        line(steps, 1 - failed.mean, looks.FIT, "Held", width=3, at=0.1),
-        dots(candidates, 1 - failed.mean[steps.index(candidates)], looks.FIT, size=13),
+        line(steps, kept.mean, looks.FIT, "Held", width=3, at=0.1),
+        dots(candidates, kept.mean[steps.index(candidates)], looks.FIT, size=13),
     ]
     y = Axis("Share of runs", 0.48, 1.04, "percent")
     return Figure("How often the bound held", CANDIDATES_AXIS, y, marks)

@@ -6,11 +6,13 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import dots, line, segments, text, vline
+from outofsample.live.marks import dots, line, text, vline
 from outofsample.live.shared import N
 from outofsample.live.words import number, percent, strong, tex, with_margin
+from outofsample.studies.monte_carlo import Simulated
 from outofsample.studies.splitting.distant import COST_FACTOR, OFFSET, RUNS, distant
 
+from ..drawings.margins import margin_whiskers
 from .common import require_noise
 
 _SHOWN = 100
@@ -44,12 +46,12 @@ def against_n(n: int, n_steps: tuple[int, ...], sigma: float, seed: int) -> Figu
     require_noise(sigma)
     steps, runs = n_steps, [distant(rows, sigma, seed) for rows in n_steps]
     unit, theory = [each.unit for each in runs], [each.theory for each in runs]
-    low, high = [each.cost.low for each in runs], [each.cost.high for each in runs]
+    cost = Simulated.joined([each.cost for each in runs])
     marks = [
         line(steps, unit, looks.THEORY, "σ² log(K)/n", width=2, at=0.7),
         line(steps, theory, looks.COST, f"{COST_FACTOR:.2f}σ/√n", width=1.5, at=0.55),
-        segments(steps, low, steps, high, looks.COST, "±2 standard errors"),
-        dots(steps, [each.cost.mean for each in runs], looks.COST, "Simulated", size=7),
+        margin_whiskers(steps, cost, looks.COST),
+        dots(steps, cost.mean, looks.COST, "Simulated", size=7),
         dots(n, distant(n, sigma, seed).cost.mean, looks.COST, size=15),
     ]
     x = Axis.around("Picking rows n", steps, scale="log", pad=0.04)

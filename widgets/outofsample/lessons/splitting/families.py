@@ -7,13 +7,15 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import Mark, band, boxes, dots, line, segments
+from outofsample.live.marks import Mark, dots, line, segments
 from outofsample.live.words import strong, tex, with_margin
 from outofsample.studies.rivals import rivals
 from outofsample.studies.splitting.families import ALL
 from outofsample.studies.splitting.many_splits import MOST_ROWS, closest_family, family_runs
 
 from ..drawings import curves
+from ..drawings.lengths import row_bars
+from ..drawings.margins import margin_band
 from .common import FAMILY, LABELS, MEMBERS
 
 SINGLE_LABELS = tuple(label for name, label in LABELS.items() if name != ALL)
@@ -30,7 +32,7 @@ def ranking(curve: CurveSource, draft: bool) -> Figure:
     for place, (name, label) in enumerate(LABELS.items()):
         error, look = found[name].error, looks.BEST if name == closest else looks.MUTED
         marks += [
-            boxes(0, error.mean[-1], place - 0.36, place + 0.36, look, label, alpha=0.7),
+            row_bars(place, error.mean[-1], look, label, 0.72, alpha=0.7),
             segments(error.low[-1], place, error.high[-1], place, looks.DATA, width=2),
         ]
     label = "Mean squared distance to the truth" if curve.simulated else "Test error"
@@ -46,7 +48,7 @@ def cost(
     found = runs.cost if curve.simulated else runs.error
     sizes, label = np.arange(1, len(found.mean) + 1), LABELS[family]
     marks = [
-        band(sizes, found.low, found.high, looks.COST, "±2 standard errors", label=False),
+        margin_band(sizes, found, looks.COST),
         line(sizes, found.mean, looks.COST, label, width=3, at=0.8),
         dots(candidates, found.mean[candidates - 1], looks.COST, size=13),
     ]

@@ -9,12 +9,13 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.looks import Look
-from outofsample.live.marks import band, cursor, dots, hline, line
+from outofsample.live.marks import cursor, dots, hline, line
 from outofsample.live.shared import CANDIDATES
 from outofsample.live.words import number, short, strong, tex
 from outofsample.stats.arrays import Undefined
 from outofsample.studies.rivals import RUNS, by_rows, one_run, rivals
 
+from ..drawings.margins import margin_band
 from ..drawings.rivals import CANDIDATES_AXIS, rivals_cost, rivals_sentence
 from .common import require_noise
 
@@ -51,7 +52,7 @@ def against_n(n: int, sigma: float, seed: int, candidates: int) -> Figure:
     rows = tuple(sorted({*_ROWS, n}))
     runs = by_rows(rows, sigma, seed, candidates)
     marks = [
-        band(rows, runs.cost.low, runs.cost.high, looks.COST, "±2 standard errors", label=False),
+        margin_band(rows, runs.cost, looks.COST),
         line(rows, runs.unit, looks.THEORY, "σ² log(K)/n", width=1.8, at=0.25),
         line(rows, runs.cost.mean, looks.COST, "Cost", width=3, at=0.8),
         dots(n, runs.cost.mean[rows.index(n)], looks.COST, size=13),

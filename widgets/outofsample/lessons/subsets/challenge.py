@@ -10,13 +10,14 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.controls import Ticks
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import boxes, cursor, dots, line, text
+from outofsample.live.marks import cursor, dots, line, text
 from outofsample.live.words import listing, number, strong, tex
 from outofsample.stats.search_batches import SAME_FIT
 from outofsample.studies.paths import available, path
 from outofsample.studies.subsets.cloud import standing
 from outofsample.studies.subsets.comparison import leader
 
+from ..drawings.lengths import row_bars
 from . import searches
 from .searches import LOOKS, NAMES
 
@@ -44,7 +45,7 @@ def against_searches(table: TableSource, ticked: tuple[str, ...]) -> Figure:
     longest, marks = max(rss for _, _, rss in entries) or total, []
     for row, (name, look, rss) in enumerate(entries):
         marks += [
-            boxes(0, rss, row - 0.32, row + 0.32, look, name),
+            row_bars(row, rss, look, name, 0.64),
             text(rss + 0.03 * longest, row, [number(rss, 4)], look, align="left"),
         ]
     y = Axis.named([name for name, _, _ in entries], downward=True)

@@ -7,12 +7,13 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.controls import Button, Slider
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import cursor, segments
+from outofsample.live.marks import cursor
 from outofsample.live.shared import SIZE
 from outofsample.live.words import listing, percent, small_percent, strong
 from outofsample.studies.subsets.comparison import gaps
 from outofsample.studies.subsets.halves import STEPWISE, MissRates, half, miss_rates, next_differing
 
+from ..drawings.margins import margin_whiskers
 from . import searches
 
 
@@ -33,7 +34,7 @@ def how_often(size: int, draft: bool) -> Figure:
     marks = [cursor(size), *searches.search_bars({s: r.mean for s, r in rates.by_size.items()})]
     for search, rate in rates.by_size.items():
         at = searches.beside(STEPWISE, search, len(rate.mean))
-        marks.append(segments(at, rate.low, at, rate.high, looks.DATA, "±2 standard errors"))
+        marks.append(margin_whiskers(at, rate, looks.DATA))
     x, y = Axis.counting("Subset size", 0, len(at) - 1), Axis("Halves", 0, 0.6, "percent")
     return Figure(f"Misses in {rates.halves:,} random halves of the cars", x, y, marks)
 
