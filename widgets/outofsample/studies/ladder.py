@@ -1,5 +1,6 @@
 """Models of every size on the current data, and what each criterion charges them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -96,6 +97,14 @@ class Ladder:
         # These penalties do not depend on the fit, so any RSS gives them.
         penalty = formula(1, d, self.n) - criteria.deviance(1, self.n)
         return Score(criteria.deviance(rss, self.n), penalty)
+
+    def scores(self) -> dict[str, Score]:
+        """The criteria that have a value for this data."""
+        found = {}
+        for name in CRITERIA:
+            with suppress(Undefined):
+                found[name] = self.score(name)
+        return found
 
     def hurdles(self, name: str) -> Floats:
         """The share of the RSS that each step up must remove to improve this criterion."""

@@ -12,7 +12,13 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, line, note, vline
 from outofsample.live.words import percent, strong, tex
-from outofsample.studies.criteria.consistency import MOST_FEATURES, ROWS, Record, record
+from outofsample.studies.criteria.consistency import (
+    MOST_FEATURES,
+    ROWS,
+    Record,
+    chance_of_paying,
+    record,
+)
 
 from .common import FAMILY, LOOKS, PENALTY, PRICE, PRICES, price_text
 
@@ -71,13 +77,11 @@ def sentence(
 
 
 def formula(penalty: float) -> Formula:
-    def chance(price: float) -> str:
-        return tex(math.erfc(math.sqrt(price / 2)))
-
+    own, bic = (tex(chance_of_paying(price)) for price in (penalty, math.log(ROWS[-1])))
     return Formula(
         r"P(\text{a useless feature pays}) \to P(\chi^2_1 > \lambda)",
-        rf"P(\chi^2_1 > {price_text(penalty)}) = {chance(penalty)}",
-        rf"P(\chi^2_1 > \log {ROWS[-1]}) = {chance(math.log(ROWS[-1]))}",
+        rf"P(\chi^2_1 > {price_text(penalty)}) = {own}",
+        rf"P(\chi^2_1 > \log {ROWS[-1]}) = {bic}",
     )
 
 

@@ -14,7 +14,6 @@ from outofsample.studies.ladder import Ladder, ladder
 
 from ..parts import given
 from .common import FAMILY, LOOKS, model_name, size_axis
-from .six import existing
 
 _RULES = {
     "R²": "any fall in RSS",
@@ -35,7 +34,7 @@ STEP = Slider("step", "Step up to size", _steps, 3)
 
 
 def _hurdles(models: Ladder) -> dict[str, Floats]:
-    return {name: models.hurdles(name) for name in existing(models)}
+    return {name: models.hurdles(name) for name in models.scores()}
 
 
 def _at(models: Ladder, step: int) -> dict[str, float]:

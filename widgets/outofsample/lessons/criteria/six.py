@@ -9,8 +9,7 @@ from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots
 from outofsample.live.words import listing, number, strong, tex
-from outofsample.stats.arrays import Undefined
-from outofsample.studies.ladder import CRITERIA, Ladder, Score, ladder
+from outofsample.studies.ladder import CRITERIA, Ladder, ladder
 
 from ..parts import given
 from . import common
@@ -30,17 +29,6 @@ _FORMULAS = {
     "AICc": rf"\text{{AICc}} = {_DEVIANCE} + \frac{{2n(d+2)}}{{n-d-3}}",
     "BIC": rf"\text{{BIC}} = {_DEVIANCE} + (d+2) \log n",
 }
-
-
-def existing(models: Ladder) -> dict[str, Score]:
-    """The criteria that have a value for this data."""
-    found = {}
-    for name in CRITERIA:
-        try:
-            found[name] = models.score(name)
-        except Undefined:
-            continue
-    return found
 
 
 def _minimised(name: str) -> str:
@@ -63,7 +51,7 @@ def parts(models: Ladder, criterion: str) -> Figure:
 
 @given(ladder)
 def picks(models: Ladder, criterion: str) -> Table:
-    scores, body = existing(models), []
+    scores, body = models.scores(), []
     for name in CRITERIA:
         row: list[str | float | Cell] = [_minimised(name), "–", "–", "–", "–"]
         if score := scores.get(name):
@@ -79,7 +67,7 @@ def picks(models: Ladder, criterion: str) -> Table:
 def landings(models: Ladder) -> Figure:
     marks = [
         dots(score.pick, CRITERIA.index(name), LOOKS[name], name, label=False, size=14)
-        for name, score in existing(models).items()
+        for name, score in models.scores().items()
     ]
     y = Axis.named(CRITERIA, downward=True)
     return Figure("Where each one lands", replace(common.size_axis(models), label=""), y, marks)
@@ -88,7 +76,7 @@ def landings(models: Ladder) -> Figure:
 @given(ladder)
 def sentence(models: Ladder) -> str:
     camps = defaultdict(list)
-    for name, score in existing(models).items():
+    for name, score in models.scores().items():
         camps[score.pick].append(name.replace("Adj", "adj"))
     verdicts = (
         f"{strong(model_name(models, size))} by {listing(names, 6)}"

@@ -10,8 +10,13 @@ from outofsample.live.looks import Look
 from outofsample.live.marks import dots, line
 from outofsample.live.shared import FOLDS
 from outofsample.live.words import listing, strong, tex
-from outofsample.stats.criteria import pick
-from outofsample.studies.crossval.one_sample import Repeats, reshuffles, shortcut, single_splits
+from outofsample.studies.crossval.one_sample import (
+    Repeats,
+    reshuffles,
+    shortcut,
+    single_splits,
+    spreads,
+)
 from outofsample.studies.fits import DEGREES
 
 from ..drawings.curves import DEGREE_AXIS
@@ -41,20 +46,13 @@ def k_folds(curve: CurveSource, folds: int) -> Figure:
     return _figure(title, curve, runs, looks.CROSS_VALIDATION, "Shuffle")
 
 
-def _spreads(curve: CurveSource, folds: int) -> tuple[int, float, float]:
-    """Leave-one-out's pick, and there the standard deviations of single splits and of k folds."""
-    best = int(pick(shortcut(curve).mse))
-    shuffled = reshuffles(curve, folds).spread(best) if folds < curve.n else 0.0
-    return best, single_splits(curve).spread(best), shuffled
-
-
 def _picked(runs: Repeats) -> str:
     degrees = np.unique(runs.picks)
     return strong(f"degree{'s' * (len(degrees) > 1)} {listing(map(str, degrees), most=10)}")
 
 
 def _moves(curve: CurveSource, folds: int) -> str:
-    best, single, shuffled = _spreads(curve, folds)
+    best, single, shuffled = spreads(curve, folds)
     return (
         f"At degree {best}, the score has a standard deviation of {strong(single, 2)} over single "
         f"splits, and {strong(shuffled, 2)} over shuffles of {folds:,} folds."
@@ -69,7 +67,7 @@ def sentence(curve: CurveSource, folds: int) -> str:
 
 
 def formula(curve: CurveSource, folds: int) -> Formula:
-    best, single, shuffled = _spreads(curve, folds)
+    best, single, shuffled = spreads(curve, folds)
     return Formula(
         rf"\text{{At degree {best}, over repeated splits:}}",
         rf"\operatorname{{sd}}(\text{{one split}}) = {tex(single, 2)}",
@@ -81,7 +79,7 @@ SPREADS = ("Closer together", "About as scattered", "Further apart")
 
 
 def compared_spread(curve: CurveSource, folds: int) -> Answer:
-    _, single, shuffled = _spreads(curve, folds)
+    _, single, shuffled = spreads(curve, folds)
     which = 0 if 1.25 * shuffled < single else 2 if shuffled > 1.25 * single else 1
     return Answer(SPREADS[which], _moves(curve, folds))
 

@@ -38,8 +38,7 @@ def features(table: TableSource, kept: int) -> Figure:
 
 def sentence(table: TableSource, kept: int) -> str:
     blended, chosen = (
-        strong(percent(1 - fits.training[kept] / fits.training[0]))
-        for fits in (by_components(table), by_size(table))
+        strong(percent(fits.r_squared[kept])) for fits in (by_components(table), by_size(table))
     )
     return (
         f"With {count(kept, 'component')}, blended from all features without a look at the "

@@ -48,7 +48,7 @@ def along_the_path(table: TableSource, penalty: float, penalty_steps: Steps) -> 
 def sentence(table: TableSource, penalty: float, penalty_steps: Steps) -> str:
     runs, at = left_out(table, penalty_steps), penalty_steps.index(penalty)
     _, shortcut, refitted = runs.mse()[:, at]
-    gap = np.abs(runs.shortcut[at] - runs.refitted[at]).max()
+    gap = runs.largest_gap(at)
     rows = f"On a random {runs.rows} of the {table.n:,} rows, one" if runs.rows < table.n else "One"
     return (
         f"{rows} fit gives a leave-one-out error of {strong(shortcut, 6)}, and {runs.rows} refits "

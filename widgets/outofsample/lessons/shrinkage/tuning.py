@@ -9,9 +9,8 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import band, cursor, dots, line, vline
 from outofsample.live.words import number, short, strong, tex
-from outofsample.stats.arrays import Floats
 from outofsample.studies.shrinkage.slopes import Steps, leading, penalised, true_slopes
-from outofsample.studies.shrinkage.tuning import FOLDS, tuning
+from outofsample.studies.shrinkage.tuning import FOLDS, test_errors_along, tuning
 
 from ..drawings.lengths import row_bars
 from . import common
@@ -20,16 +19,11 @@ from .common import LABELS, LOOKS
 _MOST_BARS = 14
 
 
-def _test_errors(table: TableSource, method: str, steps: Steps) -> Floats:
-    fits = penalised(table, method, steps)
-    return table.test_error(fits.coef[[fits.at(step) for step in steps]])
-
-
 def valley(table: TableSource, method: str, penalty: float, penalty_steps: Steps) -> Figure:
     steps, found = penalty_steps, tuning(table, method, penalty_steps)
     mse, error, look = found.mse, found.standard_error, looks.CROSS_VALIDATION
     fits, cautious = penalised(table, method, steps), found.cautious_pick
-    test = _test_errors(table, method, steps) if table.simulated else mse
+    test = test_errors_along(table, method, steps) if table.simulated else mse
     marks = [
         cursor(penalty),
         band(steps, mse - error, mse + error, look, "±1 standard error", label=False),
@@ -71,7 +65,7 @@ def sentence(table: TableSource, method: str, penalty: float, penalty_steps: Ste
     )
     if not table.simulated:
         return f"{words} Real data has no test error to check that against."
-    test = _test_errors(table, method, steps)
+    test = test_errors_along(table, method, steps)
     return (
         f"{words} The lowest one’s test error is {strong(test[found.pick])}, against "
         f"{strong(test[0])} with hardly any penalty."
@@ -93,7 +87,7 @@ EFFECTS = ("It falls", "It rises")
 def effect_on_test_error(
     table: TableSource, method: str, penalty: float, penalty_steps: Steps
 ) -> Answer:
-    test = _test_errors(table, method, penalty_steps)
+    test = test_errors_along(table, method, penalty_steps)
     loose, now = test[0], test[penalty_steps.index(penalty)]
     return Answer(
         EFFECTS[int(now > loose)],

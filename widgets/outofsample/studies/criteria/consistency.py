@@ -4,6 +4,7 @@ Normal noise reaches a least-squares fit only through one normal coordinate per 
 chi-squared remainder. Drawing those is exact, and costs the same for any n.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -42,6 +43,11 @@ class Record:
     shares: Floats  # (ROWS, sizes): of runs that pick each size
     true_size: int
     runs: int
+
+
+def chance_of_paying(price: float) -> float:
+    """That a useless feature earns this price, with many rows: P(χ²₁ > price)."""
+    return math.erfc(math.sqrt(price / 2))
 
 
 def record(

@@ -124,3 +124,10 @@ def fit_without(curve: CurveSource, degree: int, row: int) -> Floats:
     """On the grid."""
     basis = polynomial_basis(curve.x, degree, weights=np.arange(curve.n) != row)
     return np.array(basis.predict(curve.y, curve.grid)[-1])
+
+
+def spreads(curve: CurveSource, folds: int) -> tuple[int, float, float]:
+    """Leave-one-out's pick, and there the standard deviations of single splits and of k folds."""
+    best = int(pick(shortcut(curve).mse))
+    shuffled = reshuffles(curve, folds).spread(best) if folds < curve.n else 0.0
+    return best, single_splits(curve).spread(best), shuffled

@@ -63,6 +63,11 @@ class Path:
     training: Floats
     freedom: Floats  # effective degrees of freedom, without the intercept
 
+    @property
+    def r_squared(self) -> Floats:
+        """For a path that starts from the mean alone."""
+        return 1 - self.training / self.training[0]
+
     def at(self, step: float) -> int:
         return int(np.searchsorted(self.steps, step))
 

@@ -92,6 +92,10 @@ class LeftOut:
     def rows(self) -> int:
         return int(self.training.shape[1])
 
+    def largest_gap(self, at: int) -> float:
+        """Between a residual by the shortcut and by refitting."""
+        return float(np.abs(self.shortcut[at] - self.refitted[at]).max())
+
     def mse(self) -> Floats:
         """(3, penalties): in training, by the shortcut and by refitting."""
         return np.mean(np.square([self.training, self.shortcut, self.refitted]), axis=-1)

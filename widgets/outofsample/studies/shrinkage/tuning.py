@@ -14,7 +14,7 @@ from outofsample.stats.lasso import lasso_refits
 from outofsample.stats.shrinkage import cross_validate_path
 
 from ..cache import study
-from .slopes import ALPHA, PENALTIES, Steps, sizes, units
+from .slopes import ALPHA, PENALTIES, Steps, penalised, sizes, units
 
 FOLDS = 10
 
@@ -48,3 +48,8 @@ def components_pick(table: TableSource) -> int:
     return int(
         pick(cross_validate_path(refits, table.data.X, table.data.y, folds=fold_labels(table)).mse)
     )
+
+
+def test_errors_along(table: TableSource, method: str, steps: Steps) -> Floats:
+    fits = penalised(table, method, steps)
+    return table.test_error(fits.coef[[fits.at(step) for step in steps]])
