@@ -22,6 +22,7 @@ from outofsample.studies.aggregation.combination import (
 )
 from outofsample.studies.aggregation.team import Team
 
+from ..answers import one_of_three
 from ..drawings import curves
 from ..parts import given
 from . import common
@@ -121,9 +122,8 @@ PLACES = ("Worse than both", "Between the two", "Better than both")
 @given(chosen_lineup)
 def against_both(lineup: Lineup, rule: Rule) -> Answer:
     alone, together = _errors(*lineup, rule)
-    place = 2 if together < alone.min() else 0 if together > alone.max() else 1
     return Answer(
-        PLACES[place],
+        one_of_three(PLACES, first=together > alone.max(), last=together < alone.min()),
         f"It scores {strong(together)}; alone, the learners score from {number(alone.min())} to "
         f"{number(alone.max())}. Where they miss on opposite sides, their errors cancel.",
     )

@@ -12,6 +12,7 @@ from outofsample.stats.neighbour import NearestNeighbour
 from outofsample.studies.bootstrap.model import Model
 from outofsample.studies.bootstrap.true_error import staircase, truth
 
+from ..answers import one_of_three
 from ..drawings import curves
 from ..parts import given
 from . import scale
@@ -63,7 +64,7 @@ VERDICTS = ("Far too low", "Within 20%", "Far too high")
 def verdict(run: Run) -> Answer:
     now, true = scale.found(run), _true_error(run)
     return Answer(
-        VERDICTS[(now.point632 >= 0.8 * true) + (now.point632 > 1.2 * true)],
+        one_of_three(VERDICTS, first=now.point632 < 0.8 * true, last=now.point632 > 1.2 * true),
         f"It trusts a training error of 0, and says {strong(now.point632)} against a true "
         f"{number(true)}. The .632+ rule sees the overfit, and says {strong(now.point632_plus)}.",
     )

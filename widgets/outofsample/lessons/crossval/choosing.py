@@ -16,6 +16,7 @@ from outofsample.studies.fits import DEGREES
 from outofsample.studies.kfold import k_fold
 from outofsample.studies.own_learner import OwnLearner
 
+from ..answers import one_of_three
 from ..drawings.curves import DEGREE_AXIS
 from .common import near_the_floor, own_line, own_note, short_of_rows
 
@@ -95,7 +96,7 @@ SIDES = ("Below", "As often below as above", "Above")
 def side(curve: CurveSource, folds: int) -> Answer:
     share = winners(curve, folds).too_low
     return Answer(
-        SIDES[0 if share.low > 0.5 else 2 if share.high < 0.5 else 1],
+        one_of_three(SIDES, first=share.low > 0.5, last=share.high < 0.5),
         f"It is the lower in {percent_with_margin(share.mean, share.margin)} "
         f"of cases. {_medians(curve, folds)}",
     )

@@ -12,6 +12,7 @@ from outofsample.live.marks import band, cursor, dots, hline, line
 from outofsample.live.shared import FOLDS
 from outofsample.live.words import number, strong, tex, with_margin
 
+from ..answers import one_of_three
 from ..parts import given
 from .common import Simulation, caveat, scale_for
 
@@ -106,11 +107,11 @@ SIDES = ("Too low", "About right", "Too high")
 @given(Simulation)
 def side(sim: Simulation) -> Answer:
     runs, at = sim.runs, sim.at
-    truth = runs.expected
-    which = 2 if runs.mean.low[at] > truth.high else 0 if runs.mean.high[at] < truth.low else 1
-    why = _averages(sim)
+    score, truth = runs.mean.at(at), runs.expected
+    too_high = bool(score.low > truth.high)
     return Answer(
-        SIDES[which], why + (caveat(runs, at) or " Fewer rows make a worse fit." * (which == 2))
+        one_of_three(SIDES, first=score.high < truth.low, last=too_high),
+        _averages(sim) + (caveat(runs, at) or " Fewer rows make a worse fit." * too_high),
     )
 
 

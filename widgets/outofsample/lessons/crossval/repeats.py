@@ -19,6 +19,7 @@ from outofsample.studies.crossval.one_sample import (
 )
 from outofsample.studies.fits import DEGREES
 
+from ..answers import one_of_three
 from ..drawings.curves import DEGREE_AXIS
 from .common import near_the_floor
 
@@ -80,8 +81,8 @@ SPREADS = ("Closer together", "About as scattered", "Further apart")
 
 def compared_spread(curve: CurveSource, folds: int) -> Answer:
     _, single, shuffled = spreads(curve, folds)
-    which = 0 if 1.25 * shuffled < single else 2 if shuffled > 1.25 * single else 1
-    return Answer(SPREADS[which], _moves(curve, folds))
+    verdict = one_of_three(SPREADS, first=1.25 * shuffled < single, last=shuffled > 1.25 * single)
+    return Answer(verdict, _moves(curve, folds))
 
 
 VIEW = View(

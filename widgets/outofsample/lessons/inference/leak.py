@@ -11,6 +11,8 @@ from outofsample.live.marks import Mark, band, cursor, dots, hline, line, segmen
 from outofsample.live.words import number, strong, tex
 from outofsample.studies.inference.leak import LEAK_FOLDS, LEAK_ROWS, LEAK_RUNS, LEAK_SIZE, leak
 
+from ..answers import one_of_three
+
 WIDTH = Slider(
     "noise_features", "Candidate features", (10, 15, 20, 30, 50, 100, 200, 300, 500), 200
 )
@@ -78,7 +80,7 @@ def formula(seed: int, noise_features: int, keep: int) -> Formula:
 def reported(seed: int, noise_features: int, keep: int) -> Answer:
     before, _, test = (errors.mean[keep] for errors in leak(seed, noise_features).means())
     return Answer(
-        VERDICTS[int(before > 0.8) + int(before > 1.2)],
+        one_of_three(VERDICTS, first=before <= 0.8, last=before > 1.2),
         f"It reports {strong(before, 2)} where the truth is {number(test, 2)}. The held-out rows "
         "had already helped to choose the features.",
     )

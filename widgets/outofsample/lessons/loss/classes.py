@@ -11,6 +11,7 @@ from outofsample.live.marks import band, dots, hline, line, text, vline
 from outofsample.live.words import percent, short, strong, tex
 from outofsample.studies.loss.bayes import Classes
 
+from ..answers import one_of_three
 from . import floor
 
 
@@ -110,7 +111,7 @@ SIDES = ("Nearer to A", "Halfway", "Nearer to B")
 def best_side(gap: float, share_b: float) -> Answer:
     classes = Classes(gap, share_b)
     return Answer(
-        SIDES[int(np.sign(classes.bayes_boundary)) + 1],
+        one_of_three(SIDES, first=classes.bayes_boundary < 0, last=classes.bayes_boundary > 0),
         f"It lies where the curves cross, at {strong(short(_rounded_best(classes)))}, and gets "
         f"{percent(classes.bayes_error, 1)} wrong. Halfway gets "
         f"{percent(float(classes.error(0)), 1)} wrong.",

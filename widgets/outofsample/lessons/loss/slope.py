@@ -12,6 +12,7 @@ from outofsample.live.marks import Mark, band, dots, line, vline
 from outofsample.live.words import number, short, strong, tex
 from outofsample.studies.loss.best_line import TRUTHS, BestLine, best_line, input_density
 
+from ..answers import one_of_three
 from . import floor
 
 _SLOPES = tuple(i / 10 for i in range(-5, 26))
@@ -102,8 +103,8 @@ STEEPER = ("Uniform", "No difference", "Normal")
 
 def steeper(truth: str, width: float) -> Answer:
     uniform, normal = _best_lines(truth, width)
-    side = int(np.sign(round(abs(normal.slope) - abs(uniform.slope), 9)))
-    return Answer(STEEPER[side + 1], _finding(truth, width))
+    lead = round(abs(normal.slope) - abs(uniform.slope), 9)
+    return Answer(one_of_three(STEEPER, first=lead < 0, last=lead > 0), _finding(truth, width))
 
 
 VIEW = View(

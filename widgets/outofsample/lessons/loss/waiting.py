@@ -10,6 +10,7 @@ from outofsample.live.marks import bars, dots, line, segments, vline
 from outofsample.live.words import number, percent, short, strong
 from outofsample.studies.loss.risk import NUMBER_LOSSES, waiting_risk
 
+from ..answers import one_of_three
 from . import floor
 
 GUESS = Slider("guess", "Guess c", tuple(i / 4 for i in range(49)), default=7.0, whole=False)
@@ -97,9 +98,9 @@ SHIFTS = ("Below the mean", "At the mean", "Above the mean")
 
 def shift_from_the_mean(waits: str, loss: str) -> Answer:
     risk = waiting_risk(waits, loss)
-    side = int(np.sign(round(risk.best - risk.outcomes.mean, 9)))
+    shift = round(risk.best - risk.outcomes.mean, 9)
     return Answer(
-        SHIFTS[side + 1],
+        one_of_three(SHIFTS, first=shift < 0, last=shift > 0),
         f"{_REASONS[loss]}, {strong(short(risk.best))}. The mean is {short(risk.outcomes.mean)}.",
     )
 

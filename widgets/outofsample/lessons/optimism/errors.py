@@ -11,6 +11,7 @@ from outofsample.live.words import number, strong, tex
 from outofsample.studies.fits import DEGREES, fits, in_sample_errors, test_errors
 from outofsample.studies.optimism import refits, test_error_quantiles
 
+from ..answers import one_of_three
 from ..drawings import curves
 from ..drawings.optimism import optimism_sentence, training_only
 
@@ -78,9 +79,8 @@ SIDES = ("Below σ²", "Equal to σ²", "Above σ²")
 def side_of_the_floor(curve: CurveSource, degree: int) -> Answer:
     in_sample, floor = in_sample_errors(curve)[degree], curve.sigma**2
     training = fits(curve).training[degree]
-    side = 1 if abs(training - floor) < 1e-12 else 0 if training < floor else 2
     return Answer(
-        SIDES[side],
+        one_of_three(SIDES, first=floor - training >= 1e-12, last=training - floor >= 1e-12),
         f"Training error is {strong(training)} against σ² = {number(floor)}, while the same fit "
         f"scores {strong(in_sample)} on fresh responses.",
     )

@@ -16,6 +16,7 @@ from outofsample.live.words import count, number, strong, tex
 from outofsample.studies.splitting.families import ALL
 from outofsample.studies.splitting.one_split import Half, contest, halves
 
+from ..answers import one_of_three
 from ..drawings import curves
 from .common import FAMILY, MEMBERS
 
@@ -144,7 +145,7 @@ WINNERS = ("The simplest", "One in between", "The most flexible")
 def own_favourite(curve: CurveSource, family: str, candidates: int) -> Answer:
     found, chosen = contest(curve, family), _pick(curve, family, SAME, candidates)
     return Answer(
-        WINNERS[0 if chosen == 0 else 2 if chosen == candidates - 1 else 1],
+        one_of_three(WINNERS, first=chosen == 0, last=chosen == candidates - 1),
         f"{strong(found.names[chosen].capitalize())} scores {number(found.training[chosen])} on "
         f"the rows that it was fitted to, and {strong(found.picking[chosen])} on the other half.",
     )
