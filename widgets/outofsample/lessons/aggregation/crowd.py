@@ -86,14 +86,12 @@ def sentence(seed: int, crowd: int, place: str, draft: bool) -> str:
 
 
 def formula(seed: int, crowd: int, place: str, draft: bool) -> Formula:
-    found, best = (
-        float(crowding(seed, crowd, place, draft=draft).errors["q"].mean),
-        place != "first",
-    )
+    found = float(crowding(seed, crowd, place, draft=draft).errors["q"].mean)
+    best = 0 if place == "first" else 1
     return Formula(
         OBJECTIVES["q"],
         r"\text{mean true error} \le \text{best single} + C\,\sigma^2 \log(K)/n",
-        rf"{tex(found)} \le {best:d} + C \cdot {tex(np.log(crowd) / ROWS)}",
+        rf"{tex(found)} \le {best} + C \cdot {tex(np.log(crowd) / ROWS)}",
     )
 
 

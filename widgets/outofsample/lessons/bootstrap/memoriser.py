@@ -47,13 +47,12 @@ def perfect_fit(signal: str, seed: int) -> Figure:
 @given(_run)
 def sentence(run: Run) -> str:
     now = scale.found(run)
+    caveat = " A signal keeps R low, so it corrects little." * (now.relative_overfit < 0.4)
     return (
         f"Training error is 0, yet .632 gives it 37% of the weight, and says "
         f"{strong(now.point632)} where the truth is {strong(_true_error(run))}. "
         f"The .632+ rule finds overfit R = {now.relative_overfit:.2f}, and says "
-        f"{strong(now.point632_plus)}."
-        + " A signal keeps R low, so it corrects little."
-        * (now.relative_overfit < 0.4)
+        f"{strong(now.point632_plus)}.{caveat}"
     )
 
 

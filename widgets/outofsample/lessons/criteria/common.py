@@ -8,6 +8,7 @@ from outofsample.data.sources import CurveSource, TableSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.controls import Choice, Slider
+from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, band, dots, line
 from outofsample.live.words import count
 from outofsample.stats.arrays import Floats
@@ -73,7 +74,7 @@ def close_up(label: str, *values: Floats) -> Axis:
     return Axis(label, float(max(bottom, 0) if low >= 0 else bottom), float(high + 0.25 * span))
 
 
-def fit_plus_penalty(score: Score, fit: str, total: str, look: looks.Look) -> list[Mark]:
+def fit_plus_penalty(score: Score, fit: str, total: str, look: Look) -> list[Mark]:
     sizes, pick = np.arange(len(score.fit)), score.pick
     charged = bool(score.penalty.any())
     return [

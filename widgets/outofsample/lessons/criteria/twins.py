@@ -8,6 +8,7 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
 from outofsample.live.marks import dots, line, vline
 from outofsample.live.words import strong, tex
 from outofsample.studies.ladder import Ladder, ladder
@@ -15,7 +16,7 @@ from outofsample.studies.ladder import Ladder, ladder
 from ..parts import given
 from .common import FAMILY, PENALTY, close_up, model_name, price_text, size_axis
 
-_FIXED = looks.Look("ink")
+_FIXED = Look("ink")
 
 
 @given(ladder)

@@ -22,7 +22,9 @@ def shown_rows(n: int, most: int = MOST_POINTS) -> Ints:
 
 
 def point_size(n: int) -> float:
-    return 9 if n <= 40 else 6.5 if n <= 150 else 4.5
+    if n <= 40:
+        return 9
+    return 6.5 if n <= 150 else 4.5
 
 
 def points(curve: CurveSource) -> Mark:

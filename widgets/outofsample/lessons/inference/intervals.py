@@ -7,6 +7,7 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, dots, histogram, hline, line, segments, vline
 from outofsample.live.words import percent_with_margin, tex
 from outofsample.studies.inference.plan import Plan
@@ -14,7 +15,7 @@ from outofsample.studies.inference.pure_noise import on_noise, variance_shares
 
 from .common import POOL, caveats, share
 
-_COVERS, _MISSES = looks.FIT, looks.Look("red", marker="square")
+_COVERS, _MISSES = looks.FIT, Look("red", marker="square")
 
 
 def coverage(table: TableSource, pool: int, draft: bool) -> Figure:

@@ -7,6 +7,7 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, band, cursor, dots, hline, line, segments
 from outofsample.live.words import number, strong, tex
 from outofsample.studies.inference.leak import LEAK_FOLDS, LEAK_ROWS, LEAK_RUNS, LEAK_SIZE, leak
@@ -19,7 +20,7 @@ WIDTH = Slider(
 KEEP = Slider("keep", "Features kept", range(1, LEAK_SIZE + 1), 5)
 
 _WAYS = {
-    "Select, then CV": looks.Look("red", looks.DASHED, "square"),
+    "Select, then CV": Look("red", looks.DASHED, "square"),
     "Select in each fold": looks.CROSS_VALIDATION,
     "True test error": looks.TEST,
 }

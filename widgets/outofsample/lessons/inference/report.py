@@ -8,6 +8,7 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Cell, Figure, Formula, Table
 from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
 from outofsample.live.marks import dots, segments, vline
 from outofsample.live.words import count, listing, number, short, strong, tex
 from outofsample.studies.inference.winner import LEVEL, Winner, false_finds, merged_levels, winner
@@ -59,7 +60,7 @@ def evidence(table: TableSource, pool: int, judge: str) -> Figure:
     marks = [
         vline(model.critical_t, looks.GUIDE, "p = 0.05", at=0.03),
         segments(_T_AXIS.low, rows, t, rows, looks.MUTED),
-        dots(0.8, dropped, looks.Look("grey", marker="x"), "Dropped", label=False, size=size - 2),
+        dots(0.8, dropped, Look("grey", marker="x"), "Dropped", label=False, size=size - 2),
         dots(t[sure], rows[sure], looks.FIT, "Significant", label=False, size=size),
         dots(t[weak], rows[weak], looks.FIT, "Kept", label=False, size=size, hollow=True),
         dots(t[false], rows[false], looks.IN_SAMPLE, "False find", size=size),

@@ -28,10 +28,8 @@ def shares(table: TableSource, penalty: float, penalty_steps: Steps) -> Figure:
         bars(places, 1, looks.MUTED, "Least squares", alpha=0.15),
         bars(places, kept, LOOKS["ridge"], "Ridge"),
     ]
-    x, y = (
-        Axis.counting("Principal component", 1, len(kept)),
-        Axis("Share kept", 0, 1.04, "percent"),
-    )
+    x = Axis.counting("Principal component", 1, len(kept))
+    y = Axis("Share kept", 0, 1.04, "percent")
     return Figure("What ridge keeps of each direction", x, y, marks)
 
 

@@ -47,10 +47,8 @@ def _slopes(table: TableSource, method: str, penalty: float, steps: Steps) -> Fl
 
 
 def gliding(table: TableSource, method: str, penalty: float, penalty_steps: Steps) -> Figure:
-    fits, now = (
-        penalised(table, method, penalty_steps),
-        _slopes(table, method, penalty, penalty_steps),
-    )
+    fits = penalised(table, method, penalty_steps)
+    now = _slopes(table, method, penalty, penalty_steps)
     marks = [cursor(penalty), *slope_lines(table, fits.steps, fits.slopes, penalty, now, 0.1)]
     y = _shared_axis(table, method, penalty_steps)
     return Figure(f"{LABELS[method]}: slopes glide", penalty_axis(penalty_steps), y, marks)

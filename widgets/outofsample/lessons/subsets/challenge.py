@@ -5,11 +5,11 @@ from math import comb
 import numpy as np
 
 from outofsample.data.sources import TableSource
-from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.controls import Ticks
 from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
 from outofsample.live.marks import cursor, dots, line, text
 from outofsample.live.words import listing, number, strong, tex
 from outofsample.stats.search_batches import SAME_FIT
@@ -22,7 +22,7 @@ from . import searches
 from .searches import LOOKS, NAMES
 
 TICKED = Ticks("ticked", "Your features", searches.feature_names, default=("x3", "x4"))
-_YOU = looks.Look("orange", marker="star")
+_YOU = Look("orange", marker="star")
 
 
 def among_all(table: TableSource, ticked: tuple[str, ...]) -> Figure:

@@ -8,6 +8,7 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
 from outofsample.live.marks import boxes, cursor, dots, line, text
 from outofsample.live.words import number, power_of_ten, short, strong, tex
 from outofsample.stats.subset_path import stepwise_fits
@@ -15,7 +16,7 @@ from outofsample.studies.paths import refusal
 from outofsample.studies.subsets.cost import visited, widest
 
 _STEPS = (*range(2, 31, 2), 35, 40, 50, 60, 80)
-_EVERY = looks.Look("ink", marker="square")
+_EVERY = Look("ink", marker="square")
 _SECONDS = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "min": 60, "s": 1, "ms": 1e-3}
 
 

@@ -8,6 +8,7 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
 from outofsample.live.marks import dots, histogram, hline, segments
 from outofsample.live.shared import SIZE
 from outofsample.live.words import listing, percent, strong, tex
@@ -22,12 +23,12 @@ from .searches import feature_names
 AGAINST = Choice("against", "Plot against", feature_names)
 _MOST_JOINED = 150  # rows whose fitted value is joined to its response
 _GROUP_LOOKS = (
-    looks.Look("blue"),
-    looks.Look("red", marker="square"),
-    looks.Look("green", marker="triangle"),
-    looks.Look("orange", marker="diamond"),
-    looks.Look("purple", marker="inverted_triangle"),
-    looks.Look("ink", marker="hex"),
+    Look("blue"),
+    Look("red", marker="square"),
+    Look("green", marker="triangle"),
+    Look("orange", marker="diamond"),
+    Look("purple", marker="inverted_triangle"),
+    Look("ink", marker="hex"),
 )
 
 
@@ -44,7 +45,7 @@ def response_and_fit(table: TableSource, size: int, against: str) -> Figure:
     for (name, rows), look in zip(groups(table).items(), _GROUP_LOOKS, strict=False):
         marks.append(dots(x[rows], values[rows], look, name, size=dot + 1, alpha=0.9))
     if not groups(table):
-        marks.append(dots(x, values, looks.Look("blue", marker="diamond"), "Fitted", size=dot + 2))
+        marks.append(dots(x, values, Look("blue", marker="diamond"), "Fitted", size=dot + 2))
     title = "Data in grey, fitted values in colour"
     title += f" ({len(x):,} of {table.n:,} rows)" * (len(x) < table.n)
     across = Axis.around(against + ", jittered" * jittered, x)

@@ -78,7 +78,8 @@ def members(table: TableSource, size: int, rival: str) -> Figure:
         *_panel(yardstick, yardstick, first, 0, size),
         *_panel(_held(table, rival), yardstick, rival, second, size),
     ]
-    labelled = range(1, last + 1, 1 if last <= 8 else 2 if last <= 12 else 3)
+    stride = next(step for step, most in ((1, 8), (2, 12), (3, MOST_SHOWN)) if last <= most)
+    labelled = range(1, last + 1, stride)
     ticks = tuple((left + d, str(d)) for left in (0, second) for d in labelled)
     label = "Subset size" + f", up to {last}" * (last < min(table.p, table.n - 1))
     x = Axis(label, 0.3, second + last + 0.7, ticks=ticks)
@@ -115,6 +116,12 @@ def _named(table: TableSource, marked: Bools) -> str:
     return listing((table.data.features[j] for j in np.flatnonzero(marked)), 2)
 
 
+def _price(gap: float | None) -> str:
+    if gap is None:
+        return ""
+    return f", for {small_percent(gap)} more RSS" if gap else ", and fits as well"
+
+
 def sentence(table: TableSource, size: int, rival: str) -> str:
     first, names = leader(table), table.data.features
     path_held, other = path(table, first).included, path(table, rival).included[size]
@@ -125,14 +132,7 @@ def sentence(table: TableSource, size: int, rival: str) -> str:
     swap = (
         f"{strong(_named(table, other & ~held))} in place of {strong(_named(table, held & ~other))}"
     )
-    gap = excess(table, rival, size) if first == "best" else None
-    price = (
-        ""
-        if gap is None
-        else f", for {small_percent(gap)} more RSS"
-        if gap
-        else ", and fits as well"
-    )
+    price = _price(excess(table, rival, size) if first == "best" else None)
     missed = int((held & ~other).argmax())
     partner = closest(table, missed, other)
     link = two_decimals(correlations(table)[missed, partner])
@@ -154,7 +154,7 @@ def who_finds_it(table: TableSource, size: int) -> Answer:
     stepwise = (s for s in available(table) if NAMES[s] in FINDERS)
     finders = [NAMES[s] for s in stepwise if excess(table, s, size) == 0]
     return Answer(
-        "Both" if len(finders) == 2 else finders[0] if finders else "Neither",
+        "Both" if len(finders) == 2 else next(iter(finders), "Neither"),
         f"The best is {strong(listing(chosen(table, 'best', size), 3))}. Forward judges a feature "
         "beside those it has so far; backward judges it beside all that are left.",
     )

@@ -10,6 +10,7 @@ from outofsample.data.sources import TableSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure
+from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, bars, boxes, cursor, dots, note, text
 from outofsample.live.words import count
 from outofsample.stats.arrays import Floats
@@ -71,7 +72,7 @@ def cloud_marks(table: TableSource, feature: str = "") -> list[Mark]:
     ]
 
 
-def _cloud(cloud: Cloud, left: float, right: float, look: looks.Look, name: str) -> Mark:
+def _cloud(cloud: Cloud, left: float, right: float, look: Look, name: str) -> Mark:
     if not cloud.bin_height:
         across = (0.5 + _GOLDEN * np.arange(len(cloud.size))) % 1
         x = cloud.size + left + (right - left) * across

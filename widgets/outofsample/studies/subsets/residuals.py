@@ -46,7 +46,9 @@ class Fitted:
 def fitted(table: TableSource, logs: bool) -> Fitted:
     """The same subsets on either scale: only their coefficients are fitted anew."""
     data, rows = table.data, shown_rows(table)
-    y = data.y if logs == data.logged else np.log(data.y) if logs else np.exp(data.y)
+    y = data.y
+    if logs != data.logged:
+        y = np.log(y) if logs else np.exp(y)
     coef = Problems.of_responses(data.X, y).coef_by_size(path(table, leader(table)).included)[0]
     return Fitted(y[rows], coef[:, :1] + coef[:, 1:] @ data.X[rows].T)
 
