@@ -12,7 +12,7 @@ from outofsample.data.bundled import load
 from outofsample.stats.arrays import Undefined
 from outofsample.stats.components import PrincipalComponents, components_path, components_refits
 from outofsample.stats.crossval import cross_validate
-from outofsample.stats.lasso import Lasso, emptying_penalty, lasso_path, lasso_refits
+from outofsample.stats.lasso import Lasso, lasso_path, lasso_refits
 from outofsample.stats.linear import LeastSquares
 from outofsample.stats.ridge import Ridge, ridge_leave_one_out, ridge_path, ridge_refits
 from outofsample.stats.shrinkage import cross_validate_path
@@ -82,7 +82,6 @@ def test_lasso_on_hitters_matches_least_angle_regression():
     )
     path = lasso_path(data.X, data.y, penalties=knots)
     np.testing.assert_allclose(path.coef[:, 1:] * scaler.scale_, slopes.T, atol=1e-5)
-    assert emptying_penalty(data.X, data.y) == pytest.approx(knots[0])
 
 
 @given(st.integers(0, 10**6), st.integers(1, 12), st.integers(1, 20), st.sampled_from([1, 0.5, 0]))
@@ -194,7 +193,6 @@ def test_without_features_the_fit_is_the_mean(learner):
             lambda: ridge_leave_one_out(*[range(50_000)] * 2, penalties=[1], shortcut=False),
             "too long",
         ),
-        (lambda: emptying_penalty([1, 2], [1, 2], l1_ratio=0), "no penalty"),
     ],
 )
 def test_limits_are_explained(call, message):

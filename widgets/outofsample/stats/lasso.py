@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Undefined, as_data
+from .arrays import Floats, as_data
 from .refits import Refitter
 from .shrinkage import (
     PathRefits,
@@ -80,14 +80,6 @@ def lasso_refits(
         return unshrunk_at_zero(_coef(standardise(X, y, times), grid, ratio), grid, X, y, times)
 
     return PathRefits(refit_coef(X, y, counts, coef_for))
-
-
-def emptying_penalty(X: ArrayLike, y: ArrayLike, *, l1_ratio: float = 1.0) -> float:
-    """The smallest penalty at which every slope is zero: the natural top of a grid."""
-    if not _check_ratio(l1_ratio):
-        raise Undefined("Without a lasso part, no penalty sets the slopes to zero.")
-    data = standardise(*as_data(X, y))
-    return float(np.abs(data.response[0] @ data.features[0]).max(initial=0) / l1_ratio)
 
 
 def _coef(data: Standardised, penalties: Floats, ratio: float) -> Floats:
