@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from outofsample.data.sources import CurveSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
@@ -20,7 +19,6 @@ from outofsample.studies.aggregation.combination import (
     predictions,
     true_errors,
 )
-from outofsample.studies.aggregation.team import Team
 
 from ..answers import one_of_three
 from ..drawings import curves
@@ -31,8 +29,9 @@ from .common import RULE_LABELS, Lineup, chosen_lineup, look_of, numbered_bar
 RULE = Choice("rule", "Weights", {rule: RULE_LABELS[rule] for rule in RULES}, default="simplex")
 
 
-def _errors(curve: CurveSource, team: Team, combined: int, rule: Rule) -> tuple[Floats, float]:
+def _errors(lineup: Lineup, rule: Rule) -> tuple[Floats, float]:
     """Of the learners alone and of their combination: true if possible, else cross-fitted."""
+    curve, team, combined = lineup
     mix = combination(curve, team, combined, rule)
     if mix.true_error is None:
         return predictions(curve, team).held_out_error[:combined], mix.score
@@ -73,9 +72,9 @@ def weight_bars(lineup: Lineup, rule: Rule) -> Figure:
 
 @given(chosen_lineup)
 def error_bars(lineup: Lineup, rule: Rule) -> Figure:
-    curve, team, combined = lineup
-    alone, together = _errors(curve, team, combined, rule)
-    everyone = _errors(curve, team, len(team), rule)[0]
+    curve, team, _ = lineup
+    alone, together = _errors(lineup, rule)
+    everyone = _errors(Lineup(curve, team, len(team)), rule)[0]
     # One wild learner must not flatten the other bars.
     longest = min(everyone.max(), 4 * np.median(everyone))
     x = Axis.around("", 0, 1.3 * longest)
@@ -89,7 +88,7 @@ def error_bars(lineup: Lineup, rule: Rule) -> Figure:
 @given(chosen_lineup)
 def sentence(lineup: Lineup, rule: Rule) -> str:
     curve, team, combined = lineup
-    alone, together = _errors(curve, team, combined, rule)
+    alone, together = _errors(lineup, rule)
     best = int(pick(alone))
     found = (
         f"{strong(together)}, against {strong(alone[best])} for the best one alone "
@@ -121,7 +120,7 @@ PLACES = ("Worse than both", "Between the two", "Better than both")
 
 @given(chosen_lineup)
 def against_both(lineup: Lineup, rule: Rule) -> Answer:
-    alone, together = _errors(*lineup, rule)
+    alone, together = _errors(lineup, rule)
     return Answer(
         one_of_three(PLACES, first=together > alone.max(), last=together < alone.min()),
         f"It scores {strong(together)}; alone, the learners score from {number(alone.min())} to "

@@ -40,9 +40,8 @@ def bias(sim: Simulation) -> Figure:
     top = min(runs.high.max(), 3 * runs.high[-1])
     span = 0, runs.low[-1], top, runs.expected.mean, 1.5 * mean.mean[-1]
     y = Axis.around("Mean squared error", np.array(span), scale=scale_for(runs))
-    return Figure(
-        f"Bias: the score in {len(runs.test):,} samples", _folds_axis(sim.curve), y, marks
-    )
+    title = f"Bias: the score in {len(runs.test):,} samples"
+    return Figure(title, _folds_axis(sim.curve), y, marks)
 
 
 @given(Simulation)
@@ -93,11 +92,11 @@ def sentence(sim: Simulation) -> str:
 
 @given(Simulation)
 def formula(sim: Simulation) -> Formula:
-    runs, at = sim.runs, sim.at
-    v, rho = tex(sim.folds * runs.independent[at] ** 2), tex(runs.correlation[at], 2)
+    runs, at, k = sim.runs, sim.at, sim.folds
+    v, rho = tex(k * runs.independent[at] ** 2), tex(runs.correlation[at], 2)
     return Formula(
         r"\operatorname{Var}(\text{CV}) = \frac{v}{k}\,(1 + (k-1)\rho)",
-        rf"= \frac{{{v}}}{{{sim.folds}}}\,(1 + {sim.folds - 1}\cdot({rho})) = ({tex(runs.spread[at])})^2",
+        rf"= \frac{{{v}}}{{{k}}}\,(1 + {k - 1}\cdot({rho})) = ({tex(runs.spread[at])})^2",
     )
 
 
