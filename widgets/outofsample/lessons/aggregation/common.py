@@ -1,20 +1,23 @@
 """The controls, looks and drawings that this lesson's views share."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from outofsample.data.sources import CurveSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
-from outofsample.live.controls import Choice, Slider, Ticks
+from outofsample.live.controls import LAST, Choice, Slider, Ticks
 from outofsample.live.looks import DASH_DOT, DASHED, DOTTED, Look
-from outofsample.live.marks import Mark, boxes, line, text
+from outofsample.live.marks import Mark, line, text
 from outofsample.live.words import number
 from outofsample.stats.arrays import Floats
-from outofsample.studies.aggregation import drawing_grid
+from outofsample.studies.aggregation.combination import drawing_grid
+from outofsample.studies.aggregation.team import OWN, Team, roster, team_of
 from outofsample.studies.own_learner import OwnLearner
-from outofsample.studies.team import BUILT_IN, OWN, Team, roster, team_of
+
+from ..drawings.lengths import row_bars
 
 Names = tuple[str, ...]
 
@@ -58,16 +61,22 @@ def _truths(curve: CurveSource) -> dict[str, str]:
 
 
 TICKED = Ticks("ticked", "Learners", _learners, (OWN, "degree1", "tree2", "tree8", "neighbour"))
-COMBINED = Slider("combined", "Learners combined", _counts, default=len(BUILT_IN) + 1)
+COMBINED = Slider("combined", "Learners combined", _counts, default=LAST)
 # One of the learners is a line, so a plain line would leave nothing to gain.
 SHAPE = Choice("shape", "Truth", _truths, default="stepped")
 
 
-def setting(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None
-) -> tuple[CurveSource, Team]:
+class Lineup(NamedTuple):
+    curve: CurveSource
+    team: Team
+    combined: int  # how many of the team, from its first
+
+
+def chosen_lineup(
+    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
+) -> Lineup:
     source = replace(curve, name="line-step") if shape == "stepped" else curve
-    return source, team_of(ticked, learner)
+    return Lineup(source, team_of(ticked, learner), combined)
 
 
 def look_of(place: int) -> Look:
@@ -99,11 +108,7 @@ def numbered_bar(
     row: int, length: float, look: Look, label: str, axis: Axis, words: str = ""
 ) -> list[Mark]:
     """A horizontal bar with its number after it, or inside it where it runs off the axis."""
-    bar, words = boxes(0, length, row - 0.35, row + 0.35, look, label), words or number(length)
+    bar, words = row_bars(row, length, look, label, 0.7), words or number(length)
     if length > 0.85 * axis.high:
         return [bar, text(min(length, axis.high), row, [words + " "], looks.DATA, align="right")]
     return [bar, text(max(length, 0), row, [" " + words], look, align="left")]
-
-
-def as_weight(weight: float) -> str:
-    return f"{round(weight, 2) + 0:.2f}".replace("-", "−")

@@ -7,10 +7,12 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.controls import Choice, Slider
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import band, bars, cursor, dots, line, text
-from outofsample.live.words import count, number, percent, strong, tex
-from outofsample.studies.crowd import CROWD_RULES, ROWS, SIZES, crowding
+from outofsample.live.marks import bars, cursor, dots, line, text
+from outofsample.live.words import count, percent, strong, tex, with_margin
+from outofsample.studies.aggregation.crowd import CROWD_RULES, ROWS, SIZES, crowding
+from outofsample.studies.monte_carlo import Simulated
 
+from ..drawings.margins import margin_band
 from .common import OBJECTIVES, RULE_LABELS, RULE_LOOKS
 
 SIZE = Slider("crowd", "Learners combined", SIZES, default=SIZES[-1])
@@ -53,16 +55,11 @@ def mean_errors(
     runs = [crowding(seed, size, place, draft=draft) for size in crowd_steps]
     marks = [cursor(crowd)]
     for rule, at in zip(CROWD_RULES, (0.7, 0.85, 0.55), strict=True):
-        mean, margin = np.array(
-            [(run.errors[rule].mean, run.errors[rule].margin) for run in runs]
-        ).T
-        look = RULE_LOOKS[rule]
+        found, look = Simulated.joined([run.errors[rule] for run in runs]), RULE_LOOKS[rule]
         marks = [
-            band(
-                crowd_steps, mean - margin, mean + margin, look, "±2 standard errors", label=False
-            ),
-            line(crowd_steps, mean, look, RULE_LABELS[rule], width=3, at=at),
-            dots(crowd, mean[crowd_steps.index(crowd)], look, size=13),
+            margin_band(crowd_steps, found, look),
+            line(crowd_steps, found.mean, look, RULE_LABELS[rule], width=3, at=at),
+            dots(crowd, found.mean[crowd_steps.index(crowd)], look, size=13),
             *marks,
         ]
     top = 1.1 if place == "between" else 0.1
@@ -74,7 +71,7 @@ def mean_errors(
 def sentence(seed: int, crowd: int, place: str, draft: bool) -> str:
     errors = crowding(seed, crowd, place, draft=draft).errors
     simplex, q, picked = (
-        strong(float(each.mean)) + f" ± {number(float(each.margin), 1)}" * bool(each.margin > 1e-9)
+        with_margin(each.mean, each.margin) if each.margin > 1e-9 else strong(float(each.mean))
         for each in errors.values()
     )
     scene = (
@@ -89,14 +86,12 @@ def sentence(seed: int, crowd: int, place: str, draft: bool) -> str:
 
 
 def formula(seed: int, crowd: int, place: str, draft: bool) -> Formula:
-    found, best = (
-        float(crowding(seed, crowd, place, draft=draft).errors["q"].mean),
-        place != "first",
-    )
+    found = float(crowding(seed, crowd, place, draft=draft).errors["q"].mean)
+    best = 0 if place == "first" else 1
     return Formula(
         OBJECTIVES["q"],
         r"\text{mean true error} \le \text{best single} + C\,\sigma^2 \log(K)/n",
-        rf"{tex(found)} \le {best:d} + C \cdot {tex(np.log(crowd) / ROWS)}",
+        rf"{tex(found)} \le {best} + C \cdot {tex(np.log(crowd) / ROWS)}",
     )
 
 

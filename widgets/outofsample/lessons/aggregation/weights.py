@@ -2,59 +2,53 @@
 
 import numpy as np
 
-from outofsample.data.sources import CurveSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import line, vline
-from outofsample.live.words import count, number, strong, tex
+from outofsample.live.words import count, number, strong, tex, two_decimals
 from outofsample.stats.arrays import Floats
 from outofsample.stats.criteria import pick
-from outofsample.studies.aggregation import (
+from outofsample.studies.aggregation.combination import (
     RULES,
+    Rule,
     combination,
     drawing_grid,
     predictions,
     true_errors,
 )
-from outofsample.studies.own_learner import OwnLearner
-from outofsample.studies.team import Team
 
+from ..answers import one_of_three
 from ..drawings import curves
+from ..parts import given
 from . import common
-from .common import RULE_LABELS, Names, as_weight, look_of, numbered_bar, setting
+from .common import RULE_LABELS, Lineup, chosen_lineup, look_of, numbered_bar
 
 RULE = Choice("rule", "Weights", {rule: RULE_LABELS[rule] for rule in RULES}, default="simplex")
 
 
-def _errors(curve: CurveSource, team: Team, combined: int, rule: str) -> tuple[Floats, float]:
+def _errors(lineup: Lineup, rule: Rule) -> tuple[Floats, float]:
     """Of the learners alone and of their combination: true if possible, else cross-fitted."""
+    curve, team, combined = lineup
     mix = combination(curve, team, combined, rule)
     if mix.true_error is None:
         return predictions(curve, team).held_out_error[:combined], mix.score
     return true_errors(curve, team)[:combined], mix.true_error
 
 
-def learners_alone(
-    curve: CurveSource, shape: str, ticked: Names, learner: OwnLearner | None, combined: int
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def learners_alone(lineup: Lineup) -> Figure:
+    curve, team, combined = lineup
     alone = common.learner_curves(curve, team, predictions(curve, team).on_grid[:combined])
     marks = [*alone, common.truth(curve), curves.points(curve)]
     return curves.on_data_axes("Each learner alone", curve, marks)
 
 
-def combined_curve(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: str,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def combined_curve(lineup: Lineup, rule: Rule) -> Figure:
+    curve, team, combined = lineup
     heights = combination(curve, team, combined, rule).on_grid
     marks = [
         common.truth(curve),
@@ -64,35 +58,23 @@ def combined_curve(
     return curves.on_data_axes("Their weighted sum", curve, marks)
 
 
-def weight_bars(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: str,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
+@given(chosen_lineup)
+def weight_bars(lineup: Lineup, rule: Rule) -> Figure:
+    curve, team, combined = lineup
     sweep = [combination(curve, team, k + 1, rule).weights for k in range(len(team))]
     low, high = min(0, *map(np.min, sweep)), max(1, *map(np.max, sweep))
     x = Axis("", 1.05 * low, high + 0.22 * (high - low))
     marks = [vline(0, looks.MUTED, width=1)]
     for i, weight in enumerate(sweep[combined - 1]):
-        marks += numbered_bar(i, weight, look_of(i), team[i].label, x, as_weight(weight))
+        marks += numbered_bar(i, weight, look_of(i), team[i].label, x, two_decimals(weight))
     return Figure("Weights", x, common.learner_axis(team), marks)
 
 
-def error_bars(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: str,
-) -> Figure:
-    curve, team = setting(curve, shape, ticked, learner)
-    alone, together = _errors(curve, team, combined, rule)
-    everyone = _errors(curve, team, len(team), rule)[0]
+@given(chosen_lineup)
+def error_bars(lineup: Lineup, rule: Rule) -> Figure:
+    curve, team, _ = lineup
+    alone, together = _errors(lineup, rule)
+    everyone = _errors(Lineup(curve, team, len(team)), rule)[0]
     # One wild learner must not flatten the other bars.
     longest = min(everyone.max(), 4 * np.median(everyone))
     x = Axis.around("", 0, 1.3 * longest)
@@ -103,16 +85,10 @@ def error_bars(
     return Figure(title, x, common.learner_axis(team, "Combined"), marks)
 
 
-def sentence(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: str,
-) -> str:
-    curve, team = setting(curve, shape, ticked, learner)
-    alone, together = _errors(curve, team, combined, rule)
+@given(chosen_lineup)
+def sentence(lineup: Lineup, rule: Rule) -> str:
+    curve, team, combined = lineup
+    alone, together = _errors(lineup, rule)
     best = int(pick(alone))
     found = (
         f"{strong(together)}, against {strong(alone[best])} for the best one alone "
@@ -126,16 +102,9 @@ def sentence(
     return f"{subject} scores {found} That flatters it a little, since these rows set its weights."
 
 
-def formula(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: str,
-) -> Formula:
-    curve, team = setting(curve, shape, ticked, learner)
-    weights = combination(curve, team, combined, rule).weights
+@given(chosen_lineup)
+def formula(lineup: Lineup, rule: Rule) -> Formula:
+    weights = combination(*lineup, rule).weights
     used = np.flatnonzero(weights.round(2))
     terms = [rf"{weights[k]:+.2f}\,\hat f_{{{k + 1}}}" for k in used[:4]]
     total = " ".join(terms).removeprefix("+") or "0"
@@ -149,19 +118,11 @@ def formula(
 PLACES = ("Worse than both", "Between the two", "Better than both")
 
 
-def against_both(
-    curve: CurveSource,
-    shape: str,
-    ticked: Names,
-    learner: OwnLearner | None,
-    combined: int,
-    rule: str,
-) -> Answer:
-    curve, team = setting(curve, shape, ticked, learner)
-    alone, together = _errors(curve, team, combined, rule)
-    place = 2 if together < alone.min() else 0 if together > alone.max() else 1
+@given(chosen_lineup)
+def against_both(lineup: Lineup, rule: Rule) -> Answer:
+    alone, together = _errors(lineup, rule)
     return Answer(
-        PLACES[place],
+        one_of_three(PLACES, first=together > alone.max(), last=together < alone.min()),
         f"It scores {strong(together)}; alone, the learners score from {number(alone.min())} to "
         f"{number(alone.max())}. Where they miss on opposite sides, their errors cancel.",
     )

@@ -10,10 +10,19 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, boxes, dots, line, text, vline
 from outofsample.live.words import count, number, percent, power_of_ten, strong, tex
 from outofsample.stats.arrays import Floats, Undefined
-from outofsample.studies.bayes import normal_density
-from outofsample.studies.coefficient_spread import EDGES, formula_errors, spread
+from outofsample.studies.bootstrap.coefficients import EDGES, formula_errors, spread
+from outofsample.studies.normal import normal_density
 
-from .choices import AFFORDABLE_RESAMPLES, FEATURES, LINEAR_MODEL, Run, of_chosen_model, title
+from ..drawings.lengths import row_bars
+from ..parts import given
+from .choices import (
+    AFFORDABLE_RESAMPLES,
+    FEATURES,
+    LINEAR_MODEL,
+    Run,
+    chosen_run,
+    title,
+)
 
 _MOST_HISTOGRAMS, _MOST_NAMED = 6, 21
 _RATIO = Axis("Bootstrap / formula standard error", 0, 2.1)
@@ -43,6 +52,7 @@ def _furthest(run: Run) -> tuple[int, float]:
     return term, float(ratios[term])
 
 
+@given(chosen_run)
 def histograms(run: Run) -> Figure:
     names = _names(run)
     shown = names[:_MOST_HISTOGRAMS]
@@ -64,6 +74,7 @@ def histograms(run: Run) -> Figure:
     return Figure(words, x, Axis.named(shown, downward=True), marks)
 
 
+@given(chosen_run)
 def side_by_side(run: Run) -> Figure:
     usual, names, boot = formula_errors(run.model), _names(run), _bootstrap_errors(run)
     ratios, row = boot / usual.standard_error, np.arange(len(names))
@@ -74,9 +85,9 @@ def side_by_side(run: Run) -> Figure:
         f"{name} = {number(coef)}; standard errors {pair}"
         for name, coef, pair in zip(names, usual.coef, pairs, strict=True)
     ]
-    half, far = min(0.07 * len(names), 0.42), ratios > _RATIO.high
+    height, far = min(0.14 * len(names), 0.84), ratios > _RATIO.high
     marks = [
-        boxes(0, ratios, row - half, row + half, looks.INCLUSION, "Ratio", alpha=0.55, tips=tips),
+        row_bars(row, ratios, looks.INCLUSION, "Ratio", height, alpha=0.55, tips=tips),
         dots(ratios[far], row[far], looks.INCLUSION),
         vline(1, looks.THEORY, "Equal", width=2.5),
     ]
@@ -88,6 +99,7 @@ def side_by_side(run: Run) -> Figure:
     return Figure(title(run.model), _RATIO, y, marks)
 
 
+@given(chosen_run)
 def sentence(run: Run) -> str:
     term, ratio = _furthest(run)
     lost = int(spread(run.model, run.steps).deficient[run.step])
@@ -101,6 +113,7 @@ def sentence(run: Run) -> str:
     )
 
 
+@given(chosen_run)
 def formula(run: Run) -> Formula:
     term = _furthest(run)[0]
     usual, boot = formula_errors(run.model).standard_error[term], _bootstrap_errors(run)[term]
@@ -116,11 +129,11 @@ VIEW = View(
     "Standard errors",
     [
         Tile(
-            [of_chosen_model(histograms), of_chosen_model(side_by_side)],
-            of_chosen_model(sentence),
+            [histograms, side_by_side],
+            sentence,
             sliders=[AFFORDABLE_RESAMPLES],
             controls=[LINEAR_MODEL, FEATURES],
         )
     ],
-    of_chosen_model(formula),
+    formula,
 )

@@ -2,17 +2,19 @@
 
 from outofsample.data.sources import CurveSource
 from outofsample.live import looks
-from outofsample.live.content import Answer, Figure, Formula
+from outofsample.live.content import Answer, Figure
 from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import line
 from outofsample.live.shared import RESAMPLES
 from outofsample.live.words import number, strong
 from outofsample.stats.neighbour import NearestNeighbour
-from outofsample.studies.bootstrap import staircase, truth
-from outofsample.studies.resampled import Model
+from outofsample.studies.bootstrap.model import Model
+from outofsample.studies.bootstrap.true_error import staircase, truth
 
+from ..answers import one_of_three
 from ..drawings import curves
+from ..parts import given
 from . import scale
 from .choices import Run, Steps
 
@@ -25,8 +27,8 @@ def _curve(signal: str, seed: int) -> CurveSource:
     return CurveSource(signal, _ROWS, _SIGMA[signal], seed)
 
 
-def _run(signal: str, seed: int, resamples: int, steps: Steps) -> Run:
-    return Run(Model(NearestNeighbour(), _curve(signal, seed)), resamples, steps)
+def _run(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Run:
+    return Run(Model(NearestNeighbour(), _curve(signal, seed)), resamples, resamples_steps)
 
 
 def _true_error(run: Run) -> float:
@@ -42,35 +44,26 @@ def perfect_fit(signal: str, seed: int) -> Figure:
     return curves.on_data_axes(f"Copy the nearest of {_ROWS} points: a perfect fit", curve, marks)
 
 
-def estimates(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Figure:
-    return scale.on_one_axis(_run(signal, seed, resamples, resamples_steps))
-
-
-def sentence(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> str:
-    run = _run(signal, seed, resamples, resamples_steps)
+@given(_run)
+def sentence(run: Run) -> str:
     now = scale.found(run)
+    caveat = " A signal keeps R low, so it corrects little." * (now.relative_overfit < 0.4)
     return (
         f"Training error is 0, yet .632 gives it 37% of the weight, and says "
         f"{strong(now.point632)} where the truth is {strong(_true_error(run))}. "
         f"The .632+ rule finds overfit R = {now.relative_overfit:.2f}, and says "
-        f"{strong(now.point632_plus)}."
-        + " A signal keeps R low, so it corrects little."
-        * (now.relative_overfit < 0.4)
+        f"{strong(now.point632_plus)}.{caveat}"
     )
-
-
-def formula(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Formula:
-    return scale.formula(_run(signal, seed, resamples, resamples_steps))
 
 
 VERDICTS = ("Far too low", "Within 20%", "Far too high")
 
 
-def verdict(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> Answer:
-    run = _run(signal, seed, resamples, resamples_steps)
+@given(_run)
+def verdict(run: Run) -> Answer:
     now, true = scale.found(run), _true_error(run)
     return Answer(
-        VERDICTS[(now.point632 >= 0.8 * true) + (now.point632 > 1.2 * true)],
+        one_of_three(VERDICTS, first=now.point632 < 0.8 * true, last=now.point632 > 1.2 * true),
         f"It trusts a training error of 0, and says {strong(now.point632)} against a true "
         f"{number(true)}. The .632+ rule sees the overfit, and says {strong(now.point632_plus)}.",
     )
@@ -79,6 +72,13 @@ def verdict(signal: str, seed: int, resamples: int, resamples_steps: Steps) -> A
 VIEW = View(
     "memoriser",
     "A memoriser",
-    [Tile([perfect_fit, estimates], sentence, sliders=[RESAMPLES], controls=[SIGNAL])],
-    formula,
+    [
+        Tile(
+            [perfect_fit, given(_run)(scale.on_one_axis)],
+            sentence,
+            sliders=[RESAMPLES],
+            controls=[SIGNAL],
+        )
+    ],
+    given(_run)(scale.formula),
 )

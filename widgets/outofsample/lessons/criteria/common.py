@@ -8,10 +8,11 @@ from outofsample.data.sources import CurveSource, TableSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.controls import Choice, Slider
+from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, band, dots, line
-from outofsample.live.words import count, percent
+from outofsample.live.words import count
 from outofsample.stats.arrays import Floats
-from outofsample.studies.criteria import Ladder, Score
+from outofsample.studies.ladder import Ladder, Score
 
 LOOKS = {
     "R²": looks.MUTED,
@@ -55,10 +56,6 @@ def price_text(penalty: float) -> str:
     return f"{penalty:.3g}"
 
 
-def share_text(share: float) -> str:
-    return percent(share, 0 if share >= 0.1 or not share else 1 if share >= 0.01 else 2)
-
-
 def size_axis(models: Ladder, first: int = 0) -> Axis:
     labels = {"": "Polynomial degree", "best": "Size of the best subset"}
     label = labels.get(models.search, "Subset size, by forward search")
@@ -77,7 +74,7 @@ def close_up(label: str, *values: Floats) -> Axis:
     return Axis(label, float(max(bottom, 0) if low >= 0 else bottom), float(high + 0.25 * span))
 
 
-def fit_plus_penalty(score: Score, fit: str, total: str, look: looks.Look) -> list[Mark]:
+def fit_plus_penalty(score: Score, fit: str, total: str, look: Look) -> list[Mark]:
     sizes, pick = np.arange(len(score.fit)), score.pick
     charged = bool(score.penalty.any())
     return [

@@ -7,13 +7,13 @@ from outofsample.live.content import Cell, Figure, Formula, Table
 from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import bars, dots, line
-from outofsample.live.words import listing, strong, tex
+from outofsample.live.words import fine_percent, listing, strong, tex
 from outofsample.stats.arrays import Floats, Undefined
-from outofsample.studies.criteria import Ladder, ladder
 from outofsample.studies.fits import MAX_DEGREE
+from outofsample.studies.ladder import Ladder, ladder
 
-from .common import FAMILY, LOOKS, model_name, share_text, size_axis
-from .six import existing
+from ..parts import given
+from .common import FAMILY, LOOKS, model_name, size_axis
 
 _RULES = {
     "R²": "any fall in RSS",
@@ -34,7 +34,7 @@ STEP = Slider("step", "Step up to size", _steps, 3)
 
 
 def _hurdles(models: Ladder) -> dict[str, Floats]:
-    return {name: models.hurdles(name) for name in existing(models)}
+    return {name: models.hurdles(name) for name in models.scores()}
 
 
 def _at(models: Ladder, step: int) -> dict[str, float]:
@@ -46,8 +46,8 @@ def _at(models: Ladder, step: int) -> dict[str, float]:
     return {name: bar[step - 1] for name, bar in _hurdles(models).items() if step <= len(bar)}
 
 
-def cuts(curve: CurveSource, table: TableSource, family: str, step: int) -> Figure:
-    models = ladder(curve, table, family)
+@given(ladder)
+def cuts(models: Ladder, step: int) -> Figure:
     steps, hurdles = models.sizes[1:], _hurdles(models)
     del hurdles["R²"]
     midway = [bar[len(bar) // 2] for bar in hurdles.values() if len(bar)]
@@ -68,20 +68,20 @@ def cuts(curve: CurveSource, table: TableSource, family: str, step: int) -> Figu
     return Figure("Each step’s cut, and the thresholds", size_axis(models, 1), y, marks)
 
 
-def verdicts(curve: CurveSource, table: TableSource, family: str, step: int) -> Table:
-    models = ladder(curve, table, family)
+@given(ladder)
+def verdicts(models: Ladder, step: int) -> Table:
     hurdles, cut = _at(models, step), models.cuts[step - 1]
     body: list[list[str | Cell]] = [
-        [name, _RULES[name], Cell(bar, share_text(bar)), strong("✓ yes") if cut > bar else "✗ no"]
+        [name, _RULES[name], Cell(bar, fine_percent(bar)), strong("✓ yes") if cut > bar else "✗ no"]
         for name, bar in hurdles.items()
     ]
-    title = f"The step to {model_name(models, step)} cuts {share_text(cut)}"
+    title = f"The step to {model_name(models, step)} cuts {fine_percent(cut)}"
     note = "A criterion compares all sizes, so a later, larger cut can pay for a step that fails."
     return Table(title, ["", "Rule", "Needs", "Clears?"], body, footnote=note)
 
 
-def sentence(curve: CurveSource, table: TableSource, family: str, step: int) -> str:
-    models = ladder(curve, table, family)
+@given(ladder)
+def sentence(models: Ladder, step: int) -> str:
     hurdles, cut = _at(models, step), models.cuts[step - 1]
     named = {name.replace("Adj", "adj"): cut > bar for name, bar in hurdles.items()}
     pleased = [name for name, clears in named.items() if clears]
@@ -90,13 +90,14 @@ def sentence(curve: CurveSource, table: TableSource, family: str, step: int) -> 
     if pleased and rest:
         verdict = f"enough for {strong(listing(pleased))}, but not for {listing(rest)}"
     return (
-        f"The step up to {model_name(models, step)} removes {strong(share_text(cut))} of the "
+        f"The step up to {model_name(models, step)} removes {strong(fine_percent(cut))} of the "
         f"RSS. That is {verdict}."
     )
 
 
-def formula(curve: CurveSource, table: TableSource, family: str, step: int) -> Formula:
-    hurdles = _at(ladder(curve, table, family), step)
+@given(ladder)
+def formula(models: Ladder, step: int) -> Formula:
+    hurdles = _at(models, step)
     rules = {
         "Adjusted R²": r"R^2_\text{adj}: \quad \frac{1}{n-d}",
         "Cp": r"C_p: \quad \frac{2\hat\sigma^2}{\text{RSS}_{d-1}}",

@@ -3,16 +3,15 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from outofsample.data.sources import CurveSource, TableSource
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Cell, Figure, Formula, Table
 from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots
 from outofsample.live.words import listing, number, strong, tex
-from outofsample.stats.arrays import Undefined
-from outofsample.studies.criteria import CRITERIA, Ladder, Score, ladder
+from outofsample.studies.ladder import CRITERIA, Ladder, ladder
 
+from ..parts import given
 from . import common
 from .common import FAMILY, LOOKS, model_name
 
@@ -32,23 +31,13 @@ _FORMULAS = {
 }
 
 
-def existing(models: Ladder) -> dict[str, Score]:
-    """The criteria that have a value for this data."""
-    found = {}
-    for name in CRITERIA:
-        try:
-            found[name] = models.score(name)
-        except Undefined:
-            continue
-    return found
-
-
 def _minimised(name: str) -> str:
     return f"1 − {name.replace('Adj', 'adj')}" if "R²" in name else name
 
 
-def parts(curve: CurveSource, table: TableSource, family: str, criterion: str) -> Figure:
-    models, name = ladder(curve, table, family), NAMES[criterion]
+@given(ladder)
+def parts(models: Ladder, criterion: str) -> Figure:
+    name = NAMES[criterion]
     score, label = models.score(name), _minimised(name)
     # The flat stretch decides, so the steep start and AICc's steep end may leave the picture.
     start = min(score.pick, len(score.fit) // 3)
@@ -60,9 +49,9 @@ def parts(curve: CurveSource, table: TableSource, family: str, criterion: str) -
     return Figure(f"{label} as fit plus penalty", common.size_axis(models), y, marks, right)
 
 
-def picks(curve: CurveSource, table: TableSource, family: str, criterion: str) -> Table:
-    models = ladder(curve, table, family)
-    scores, body = existing(models), []
+@given(ladder)
+def picks(models: Ladder, criterion: str) -> Table:
+    scores, body = models.scores(), []
     for name in CRITERIA:
         row: list[str | float | Cell] = [_minimised(name), "–", "–", "–", "–"]
         if score := scores.get(name):
@@ -74,19 +63,20 @@ def picks(curve: CurveSource, table: TableSource, family: str, criterion: str) -
     return Table("Each criterion at its own pick", header, body, [*NAMES].index(criterion), note)
 
 
-def landings(curve: CurveSource, table: TableSource, family: str) -> Figure:
-    models = ladder(curve, table, family)
+@given(ladder)
+def landings(models: Ladder) -> Figure:
     marks = [
         dots(score.pick, CRITERIA.index(name), LOOKS[name], name, label=False, size=14)
-        for name, score in existing(models).items()
+        for name, score in models.scores().items()
     ]
     y = Axis.named(CRITERIA, downward=True)
     return Figure("Where each one lands", replace(common.size_axis(models), label=""), y, marks)
 
 
-def sentence(curve: CurveSource, table: TableSource, family: str) -> str:
-    models, camps = ladder(curve, table, family), defaultdict(list)
-    for name, score in existing(models).items():
+@given(ladder)
+def sentence(models: Ladder) -> str:
+    camps = defaultdict(list)
+    for name, score in models.scores().items():
         camps[score.pick].append(name.replace("Adj", "adj"))
     verdicts = (
         f"{strong(model_name(models, size))} by {listing(names, 6)}"
@@ -98,15 +88,16 @@ def sentence(curve: CurveSource, table: TableSource, family: str) -> str:
     )
 
 
-def formula(curve: CurveSource, table: TableSource, family: str, criterion: str) -> Formula:
-    score = ladder(curve, table, family).score(NAMES[criterion])
+@given(ladder)
+def formula(models: Ladder, criterion: str) -> Formula:
+    score = models.score(NAMES[criterion])
     d = score.pick
     numbers = f"{tex(score.fit[d], 4)} + {tex(score.penalty[d], 4)} = {tex(score.total[d], 4)}"
     return Formula(_FORMULAS[NAMES[criterion]], rf"= {numbers} \quad (d = {d})")
 
 
-def corrected_pick(curve: CurveSource, table: TableSource, family: str) -> Answer:
-    models = ladder(curve, table, family)
+@given(ladder)
+def corrected_pick(models: Ladder) -> Answer:
     aic, aicc = models.score("AIC"), models.score("AICc")
     d = min(aic.pick, len(aicc.fit) - 1)
     return Answer(

@@ -22,7 +22,9 @@ def shown_rows(n: int, most: int = MOST_POINTS) -> Ints:
 
 
 def point_size(n: int) -> float:
-    return 9 if n <= 40 else 6.5 if n <= 150 else 4.5
+    if n <= 40:
+        return 9
+    return 6.5 if n <= 150 else 4.5
 
 
 def points(curve: CurveSource) -> Mark:
@@ -42,6 +44,10 @@ def truth(curve: CurveSource) -> Mark | None:
 def fitted(curve: CurveSource, degree: int) -> Mark:
     name = f"Degree {min(degree, fits(curve).highest)} fit"
     return line(curve.grid, fits(curve).on_grid[degree], looks.FIT, name, width=3.2, at=0.8)
+
+
+def fit_among_points(curve: CurveSource, degree: int) -> list[Mark | None]:
+    return [truth(curve), fitted(curve, degree), points(curve)]
 
 
 def on_data_axes(title: str, curve: CurveSource, marks: Sequence[Mark | None]) -> Figure:

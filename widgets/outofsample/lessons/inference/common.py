@@ -4,11 +4,12 @@ from outofsample.data.sources import TableSource
 from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure
-from outofsample.live.controls import Slider, log_steps
+from outofsample.live.controls import LAST, Slider, log_steps
 from outofsample.live.marks import boxes, histogram, hline, note
-from outofsample.live.words import percent, strong
-from outofsample.studies.selection import P_EDGES, Plan, Tests
-from outofsample.studies.winner import LEVEL
+from outofsample.live.words import percent, percent_with_margin
+from outofsample.studies.inference.plan import Plan
+from outofsample.studies.inference.pure_noise import P_EDGES, Tests
+from outofsample.studies.inference.winner import LEVEL
 
 FORWARD_NOTE = " Too many candidates for best subset: this is forward search."
 
@@ -17,8 +18,7 @@ def _pools(table: TableSource) -> tuple[int, ...]:
     return log_steps(1, table.p)
 
 
-# The default lies past every table's last step, so it settles on all of the features.
-POOL = Slider("pool", "Candidate features", _pools, 10_000)
+POOL = Slider("pool", "Candidate features", _pools, default=LAST)
 
 
 def caveats(plan: Plan) -> str:
@@ -28,7 +28,7 @@ def caveats(plan: Plan) -> str:
 
 
 def share(value: float, margin: float) -> str:
-    return f"{strong(percent(value))} ± {percent(max(margin, 0.01))}"
+    return percent_with_margin(value, max(margin, 0.01))
 
 
 def crowded(table: TableSource) -> bool:

@@ -7,13 +7,15 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, dots, histogram, hline, line, segments, vline
-from outofsample.live.words import percent, strong, tex
-from outofsample.studies.selection import Plan, on_noise, variance_shares
+from outofsample.live.words import percent_with_margin, tex
+from outofsample.studies.inference.plan import Plan
+from outofsample.studies.inference.pure_noise import on_noise, variance_shares
 
 from .common import POOL, caveats, share
 
-_COVERS, _MISSES = looks.FIT, looks.Look("red", marker="square")
+_COVERS, _MISSES = looks.FIT, Look("red", marker="square")
 
 
 def coverage(table: TableSource, pool: int, draft: bool) -> Figure:
@@ -55,7 +57,7 @@ def sentence(table: TableSource, pool: int, draft: bool) -> str:
     return (
         f"On pure noise, the kept features’ 95% intervals cover the truth "
         f"{share(1 - runs.tests.significant, runs.tests.margin)} of the time, and the winner’s σ̂² "
-        f"is {strong(percent(abs(bias), 1))} ± {percent(margin, 1)} too "
+        f"is {percent_with_margin(abs(bias), margin, 1)} too "
         f"{'small' if bias <= 0 else 'large'} on average.{caveats(plan)}"
     )
 

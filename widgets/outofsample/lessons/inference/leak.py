@@ -7,9 +7,12 @@ from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
+from outofsample.live.looks import Look
 from outofsample.live.marks import Mark, band, cursor, dots, hline, line, segments
 from outofsample.live.words import number, strong, tex
-from outofsample.studies.selection import LEAK_FOLDS, LEAK_ROWS, LEAK_RUNS, LEAK_SIZE, leak
+from outofsample.studies.inference.leak import LEAK_FOLDS, LEAK_ROWS, LEAK_RUNS, LEAK_SIZE, leak
+
+from ..answers import one_of_three
 
 WIDTH = Slider(
     "noise_features", "Candidate features", (10, 15, 20, 30, 50, 100, 200, 300, 500), 200
@@ -17,7 +20,7 @@ WIDTH = Slider(
 KEEP = Slider("keep", "Features kept", range(1, LEAK_SIZE + 1), 5)
 
 _WAYS = {
-    "Select, then CV": looks.Look("red", looks.DASHED, "square"),
+    "Select, then CV": Look("red", looks.DASHED, "square"),
     "Select in each fold": looks.CROSS_VALIDATION,
     "True test error": looks.TEST,
 }
@@ -78,7 +81,7 @@ def formula(seed: int, noise_features: int, keep: int) -> Formula:
 def reported(seed: int, noise_features: int, keep: int) -> Answer:
     before, _, test = (errors.mean[keep] for errors in leak(seed, noise_features).means())
     return Answer(
-        VERDICTS[int(before > 0.8) + int(before > 1.2)],
+        one_of_three(VERDICTS, first=before <= 0.8, last=before > 1.2),
         f"It reports {strong(before, 2)} where the truth is {number(test, 2)}. The held-out rows "
         "had already helped to choose the features.",
     )

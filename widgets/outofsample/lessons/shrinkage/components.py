@@ -9,14 +9,8 @@ from outofsample.live.controls import Slider
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import cursor
 from outofsample.live.words import count, percent, strong, tex
-from outofsample.studies.shrinkage import (
-    Path,
-    by_components,
-    by_size,
-    components_pick,
-    search_for,
-    sizes,
-)
+from outofsample.studies.shrinkage.slopes import Path, by_components, by_size, search_for, sizes
+from outofsample.studies.shrinkage.tuning import components_pick
 
 from .common import SEARCH_LABELS, slope_axis, slope_lines
 
@@ -44,8 +38,7 @@ def features(table: TableSource, kept: int) -> Figure:
 
 def sentence(table: TableSource, kept: int) -> str:
     blended, chosen = (
-        strong(percent(1 - fits.training[kept] / fits.training[0]))
-        for fits in (by_components(table), by_size(table))
+        strong(percent(fits.r_squared[kept])) for fits in (by_components(table), by_size(table))
     )
     return (
         f"With {count(kept, 'component')}, blended from all features without a look at the "

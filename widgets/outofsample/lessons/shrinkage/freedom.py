@@ -9,12 +9,13 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import Mark, bars, cursor, dots, hline, line, segments
-from outofsample.live.words import count, number, short, strong, tex
+from outofsample.live.marks import Mark, bars, cursor, dots, hline, line
+from outofsample.live.words import count, number, short, strong, tex, with_margin
 from outofsample.stats.arrays import Undefined
-from outofsample.studies.shrinkage import Steps
-from outofsample.studies.smoother import REPLICATES, fresh_noise, smoother
+from outofsample.studies.shrinkage.slopes import Steps
+from outofsample.studies.shrinkage.smoother import REPLICATES, fresh_noise, smoother
 
+from ..drawings.margins import margin_whiskers
 from .common import LOOKS, RIDGE_PENALTY, penalty_axis
 
 
@@ -27,10 +28,8 @@ def shares(table: TableSource, penalty: float, penalty_steps: Steps) -> Figure:
         bars(places, 1, looks.MUTED, "Least squares", alpha=0.15),
         bars(places, kept, LOOKS["ridge"], "Ridge"),
     ]
-    x, y = (
-        Axis.counting("Principal component", 1, len(kept)),
-        Axis("Share kept", 0, 1.04, "percent"),
-    )
+    x = Axis.counting("Principal component", 1, len(kept))
+    y = Axis("Share kept", 0, 1.04, "percent")
     return Figure("What ridge keeps of each direction", x, y, marks)
 
 
@@ -51,7 +50,7 @@ def optimism(table: TableSource, penalty: float, penalty_steps: Steps) -> Figure
     marks += [
         hline(full, looks.GUIDE, "2σ²(p + 1)/n"),
         line(steps, runs.theory, looks.THEORY, "2σ² tr(H)/n", at=0.6, width=2),
-        segments(steps, found.low, steps, found.high, looks.OPTIMISM, "±2 standard errors"),
+        margin_whiskers(steps, found, looks.OPTIMISM),
         dots(steps, found.mean, looks.OPTIMISM, "Simulated", size=8),
         dots(penalty, found.mean[at], looks.OPTIMISM, size=15),
     ]
@@ -95,7 +94,7 @@ def sentence(table: TableSource, penalty: float, penalty_steps: Steps) -> str:
         runs = fresh_noise(table, penalty_steps)
         words += (
             f" That predicts an optimism of {strong(runs.theory[at])}; the simulation finds "
-            f"{strong(runs.optimism.mean[at])} ± {number(runs.optimism.margin[at], 1)}."
+            f"{with_margin(runs.optimism.mean[at], runs.optimism.margin[at])}."
         )
     if fits.cp is None:
         return f"{words} There is no Cp: least squares leaves no rows to estimate σ² from."

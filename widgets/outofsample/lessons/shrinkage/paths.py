@@ -9,7 +9,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import cursor
 from outofsample.live.words import count, percent, short, strong, tex
 from outofsample.stats.arrays import Floats
-from outofsample.studies.shrinkage import (
+from outofsample.studies.shrinkage.slopes import (
     Steps,
     by_size,
     jumps,
@@ -47,10 +47,8 @@ def _slopes(table: TableSource, method: str, penalty: float, steps: Steps) -> Fl
 
 
 def gliding(table: TableSource, method: str, penalty: float, penalty_steps: Steps) -> Figure:
-    fits, now = (
-        penalised(table, method, penalty_steps),
-        _slopes(table, method, penalty, penalty_steps),
-    )
+    fits = penalised(table, method, penalty_steps)
+    now = _slopes(table, method, penalty, penalty_steps)
     marks = [cursor(penalty), *slope_lines(table, fits.steps, fits.slopes, penalty, now, 0.1)]
     y = _shared_axis(table, method, penalty_steps)
     return Figure(f"{LABELS[method]}: slopes glide", penalty_axis(penalty_steps), y, marks)

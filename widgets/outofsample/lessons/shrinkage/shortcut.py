@@ -9,8 +9,8 @@ from outofsample.live.content import Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import cursor, dots, line
 from outofsample.live.words import number, strong, tex
-from outofsample.studies.shrinkage import Steps
-from outofsample.studies.smoother import left_out
+from outofsample.studies.shrinkage.slopes import Steps
+from outofsample.studies.shrinkage.smoother import left_out
 
 from .common import RIDGE_PENALTY, penalty_axis
 
@@ -48,7 +48,7 @@ def along_the_path(table: TableSource, penalty: float, penalty_steps: Steps) -> 
 def sentence(table: TableSource, penalty: float, penalty_steps: Steps) -> str:
     runs, at = left_out(table, penalty_steps), penalty_steps.index(penalty)
     _, shortcut, refitted = runs.mse()[:, at]
-    gap = np.abs(runs.shortcut[at] - runs.refitted[at]).max()
+    gap = runs.largest_gap(at)
     rows = f"On a random {runs.rows} of the {table.n:,} rows, one" if runs.rows < table.n else "One"
     return (
         f"{rows} fit gives a leave-one-out error of {strong(shortcut, 6)}, and {runs.rows} refits "

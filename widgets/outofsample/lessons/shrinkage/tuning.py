@@ -7,27 +7,23 @@ from outofsample.live import looks
 from outofsample.live.axes import Axis
 from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
-from outofsample.live.marks import band, boxes, cursor, dots, line, vline
+from outofsample.live.marks import band, cursor, dots, line, vline
 from outofsample.live.words import number, short, strong, tex
-from outofsample.stats.arrays import Floats
-from outofsample.studies.shrinkage import FOLDS, Steps, leading, penalised, true_slopes, tuning
+from outofsample.studies.shrinkage.slopes import Steps, leading, penalised, true_slopes
+from outofsample.studies.shrinkage.tuning import FOLDS, test_errors_along, tuning
 
+from ..drawings.lengths import row_bars
 from . import common
 from .common import LABELS, LOOKS
 
 _MOST_BARS = 14
 
 
-def _test_errors(table: TableSource, method: str, steps: Steps) -> Floats:
-    fits = penalised(table, method, steps)
-    return table.test_error(fits.coef[[fits.at(step) for step in steps]])
-
-
 def valley(table: TableSource, method: str, penalty: float, penalty_steps: Steps) -> Figure:
     steps, found = penalty_steps, tuning(table, method, penalty_steps)
     mse, error, look = found.mse, found.standard_error, looks.CROSS_VALIDATION
     fits, cautious = penalised(table, method, steps), found.cautious_pick
-    test = _test_errors(table, method, steps) if table.simulated else mse
+    test = test_errors_along(table, method, steps) if table.simulated else mse
     marks = [
         cursor(penalty),
         band(steps, mse - error, mse + error, look, "±1 standard error", label=False),
@@ -46,12 +42,12 @@ def valley(table: TableSource, method: str, penalty: float, penalty_steps: Steps
 def slopes(table: TableSource, method: str, penalty: float, penalty_steps: Steps) -> Figure:
     fits, shown = penalised(table, method, penalty_steps), sorted(leading(table)[:_MOST_BARS])
     rows, now = np.arange(len(shown)), fits.slopes[fits.at(penalty), shown]
-    tips, top, bottom = [table.data.features[j] for j in shown], rows - 0.36, rows + 0.36
+    tips = [table.data.features[j] for j in shown]
     loose = f"λ = {short(penalty_steps[0])}"
     marks = [
         vline(0, looks.MUTED, width=1),
-        boxes(0, fits.slopes[0, shown], top, bottom, looks.MUTED, loose, hollow=True, tips=tips),
-        boxes(0, now, top, bottom, LOOKS[method], LABELS[method], tips=tips),
+        row_bars(rows, fits.slopes[0, shown], looks.MUTED, loose, 0.72, hollow=True, tips=tips),
+        row_bars(rows, now, LOOKS[method], LABELS[method], 0.72, tips=tips),
     ]
     if table.simulated:
         marks.append(dots(true_slopes(table)[shown], rows, looks.TRUTH, "Truth", size=11))
@@ -69,7 +65,7 @@ def sentence(table: TableSource, method: str, penalty: float, penalty_steps: Ste
     )
     if not table.simulated:
         return f"{words} Real data has no test error to check that against."
-    test = _test_errors(table, method, steps)
+    test = test_errors_along(table, method, steps)
     return (
         f"{words} The lowest one’s test error is {strong(test[found.pick])}, against "
         f"{strong(test[0])} with hardly any penalty."
@@ -91,7 +87,7 @@ EFFECTS = ("It falls", "It rises")
 def effect_on_test_error(
     table: TableSource, method: str, penalty: float, penalty_steps: Steps
 ) -> Answer:
-    test = _test_errors(table, method, penalty_steps)
+    test = test_errors_along(table, method, penalty_steps)
     loose, now = test[0], test[penalty_steps.index(penalty)]
     return Answer(
         EFFECTS[int(now > loose)],

@@ -10,10 +10,16 @@ from outofsample.live.controls import Choice
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import Mark, boxes, text, tiles
 from outofsample.live.shared import SIZE
-from outofsample.live.words import listing, small_percent, strong, tex
+from outofsample.live.words import listing, small_percent, strong, tex, two_decimals
 from outofsample.stats.arrays import Bools, Ints
 from outofsample.studies.paths import available, chosen, excess, path
-from outofsample.studies.subsets import closest, correlations, departures, earliest_features, leader
+from outofsample.studies.subsets.comparison import (
+    closest,
+    correlations,
+    departures,
+    earliest_features,
+    leader,
+)
 
 from .searches import LOOKS, NAMES
 
@@ -72,7 +78,8 @@ def members(table: TableSource, size: int, rival: str) -> Figure:
         *_panel(yardstick, yardstick, first, 0, size),
         *_panel(_held(table, rival), yardstick, rival, second, size),
     ]
-    labelled = range(1, last + 1, 1 if last <= 8 else 2 if last <= 12 else 3)
+    stride = next(step for step, most in ((1, 8), (2, 12), (3, MOST_SHOWN)) if last <= most)
+    labelled = range(1, last + 1, stride)
     ticks = tuple((left + d, str(d)) for left in (0, second) for d in labelled)
     label = "Subset size" + f", up to {last}" * (last < min(table.p, table.n - 1))
     x = Axis(label, 0.3, second + last + 0.7, ticks=ticks)
@@ -89,7 +96,7 @@ def correlation_grid(table: TableSource) -> Figure:
         rows, columns = np.nonzero(side & others)
         values = r[rows, columns]
         tips = [
-            f"{names[i]} and {titles[j]}: {_signed(r[i, j])}"
+            f"{names[i]} and {titles[j]}: {two_decimals(r[i, j])}"
             for i, j in zip(rows, columns, strict=True)
         ]
         alpha = 0.03 + 0.72 * np.abs(values)
@@ -97,7 +104,7 @@ def correlation_grid(table: TableSource) -> Figure:
     # Where there is no room for numbers, a minus sign still marks the negative ones.
     roomy = len(names) <= 10
     rows, columns = np.nonzero(others & ((np.abs(r) if roomy else -r) >= 0.25))
-    words = [_signed(v).replace("0.", ".") if roomy else "−" for v in r[rows, columns]]
+    words = [two_decimals(v).replace("0.", ".") if roomy else "−" for v in r[rows, columns]]
     marks.append(text(places[columns], rows, words, looks.DATA, size=0.9))
     labels = [words for _, words in Axis.named(titles).labelled_ticks()]
     x = Axis("", -0.6, places[-1] + 0.6, ticks=tuple(zip(places.tolist(), labels, strict=True)))
@@ -105,12 +112,14 @@ def correlation_grid(table: TableSource) -> Figure:
     return Figure(title, x, _rows_axis(table), marks)
 
 
-def _signed(correlation: float) -> str:
-    return f"{round(correlation, 2) + 0:.2f}".replace("-", "−")
-
-
 def _named(table: TableSource, marked: Bools) -> str:
     return listing((table.data.features[j] for j in np.flatnonzero(marked)), 2)
+
+
+def _price(gap: float | None) -> str:
+    if gap is None:
+        return ""
+    return f", for {small_percent(gap)} more RSS" if gap else ", and fits as well"
 
 
 def sentence(table: TableSource, size: int, rival: str) -> str:
@@ -123,17 +132,10 @@ def sentence(table: TableSource, size: int, rival: str) -> str:
     swap = (
         f"{strong(_named(table, other & ~held))} in place of {strong(_named(table, held & ~other))}"
     )
-    gap = excess(table, rival, size) if first == "best" else None
-    price = (
-        ""
-        if gap is None
-        else f", for {small_percent(gap)} more RSS"
-        if gap
-        else ", and fits as well"
-    )
+    price = _price(excess(table, rival, size) if first == "best" else None)
     missed = int((held & ~other).argmax())
     partner = closest(table, missed, other)
-    link = _signed(correlations(table)[missed, partner])
+    link = two_decimals(correlations(table)[missed, partner])
     return (
         f"{NAMES[rival]} takes {swap}{price}. The correlation of {names[missed]} with "
         f"{names[partner]} is {strong(link)}.{drop}"
@@ -152,7 +154,7 @@ def who_finds_it(table: TableSource, size: int) -> Answer:
     stepwise = (s for s in available(table) if NAMES[s] in FINDERS)
     finders = [NAMES[s] for s in stepwise if excess(table, s, size) == 0]
     return Answer(
-        "Both" if len(finders) == 2 else finders[0] if finders else "Neither",
+        "Both" if len(finders) == 2 else next(iter(finders), "Neither"),
         f"The best is {strong(listing(chosen(table, 'best', size), 3))}. Forward judges a feature "
         "beside those it has so far; backward judges it beside all that are left.",
     )

@@ -1,0 +1,51 @@
+"""A model's bootstrap estimates of error, and cross-validation to set beside them."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from outofsample.stats.arrays import Floats
+from outofsample.stats.bootstrap import RunningBootstrap, running_bootstrap
+from outofsample.stats.crossval import cross_validate
+from outofsample.stats.linear import LeastSquares
+from outofsample.stats.point632 import point632_rules
+from outofsample.stats.polynomial import Polynomial
+
+from ..cache import study
+from ..own_learner import OwnLearner
+from .model import Model
+
+MOST_OWN_FOLDS = 1_000  # a notebook's learner has no shortcut: it is refitted for every row
+
+
+def run_bootstrap(model: Model, resamples: ArrayLike, steps: tuple[int, ...]) -> RunningBootstrap:
+    """`resamples` is a count to draw from the source's seed, or (B, n) row numbers."""
+    learner, rng = model.learner(fits=steps[-1] + 1), model.source.rng("resamples")
+    return running_bootstrap(learner, model.X, model.y, resamples=resamples, steps=steps, rng=rng)
+
+
+@study
+def bootstrap(model: Model, steps: tuple[int, ...]) -> RunningBootstrap:
+    return run_bootstrap(model, steps[-1], steps)
+
+
+@study
+def leave_one_out(model: Model) -> float | None:
+    """Cross-validation with n folds, or None where that would take too many refits."""
+    n = model.source.n
+    if isinstance(model.method, OwnLearner) and n > MOST_OWN_FOLDS:
+        return None
+    return cross_validate(model.learner(fits=n), model.X, model.y, folds=np.arange(n)).mse
+
+
+@study
+def dropped_terms(model: Model) -> int:
+    """How many terms the rank rule leaves out of the fit to all rows."""
+    if not isinstance(model.method, LeastSquares | Polynomial):
+        return 0
+    return int(np.count_nonzero(~model.method.fit(model.X, model.y).kept))
+
+
+def weight_of_left_out(overfit: Floats) -> Floats:
+    """The weight w that .632+ gives E₁, at each relative overfit R above 0."""
+    # With training error 0 and γ = 1, E₁ equals R and .632+ is w·E₁.
+    return point632_rules(0, overfit, 1)[1] / overfit

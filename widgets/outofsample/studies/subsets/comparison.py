@@ -1,0 +1,66 @@
+"""How the searches compare on the current table: in fit, and in their features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outofsample.data.sources import TableSource
+from outofsample.stats.arrays import Bools, Floats, Ints, Undefined
+from outofsample.stats.crossproducts import standardise
+
+from ..cache import study
+from ..paths import available, best_or_forward, excess, order_of_entry, path, refusal
+
+
+def leader(table: TableSource) -> str:
+    """The search that the others are held against, where there is anything to search for."""
+    search = best_or_forward(table.n, table.p)
+    if not path(table, search).rss[0]:
+        raise Undefined("The response never varies, so every subset fits it equally well.")
+    return search
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """How far each stepwise path's RSS lies above the best, by size."""
+
+    shares: dict[str, Floats]
+    of_total: bool  # shares of the total sum of squares, since the best RSS falls to 0
+
+
+@study
+def gaps(table: TableSource) -> Gaps:
+    if leader(table) != "best":
+        reasons = (refusal(search, table.n, table.p) for search in ("best", "backward"))
+        raise Undefined(" ".join(reasons).strip())
+    best, shares = path(table, "best").rss, {}
+    of_total = bool(best[-1] <= 1e-12 * best[0])
+    for search in available(table)[1:]:
+        missed = [excess(table, search, size) != 0 for size in range(len(best))]
+        shares[search] = (path(table, search).rss - best) * missed / (best[0] if of_total else best)
+    return Gaps(shares, of_total)
+
+
+def departures(included: Bools) -> Bools:
+    """(sizes, p): the features that the size before held, and this one does not."""
+    return np.roll(included, 1, 0) & ~included & (np.arange(len(included)) > 0)[:, None]
+
+
+@study
+def earliest_features(table: TableSource, most: int) -> Ints:
+    """At most this many columns, in their own order: those that the leader takes first."""
+    included = path(table, leader(table)).included
+    return np.sort(order_of_entry(included)[:most])
+
+
+@study
+def correlations(table: TableSource) -> Floats:
+    """Of the features and, last, the response. A constant column has 0 throughout."""
+    columns = standardise(np.column_stack([table.data.X, table.data.y]))[0]
+    return columns.T @ columns
+
+
+def closest(table: TableSource, column: int, among: Bools) -> int:
+    """The other marked feature that correlates most strongly with this one."""
+    others = among & (np.arange(table.p) != column)
+    return int(np.where(others, np.abs(correlations(table)[column, :-1]), -1).argmax())
