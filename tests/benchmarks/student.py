@@ -23,6 +23,7 @@ class Student:
         self._socket = await websocket_connect(
             request, subprotocols=["bokeh", token], max_message_size=2**27
         )
+        self._socket.protocol.set_nodelay(True)  # as browsers do
         await self._read()
         await self._write("PULL-DOC-REQ", {})
         roots = json.loads(await self._read())["doc"]["roots"]

@@ -51,7 +51,7 @@ def test_resamples_follow_their_slider_and_the_degree(visitor, url):
     expected = [found.train, found.point632, found.point632_plus, found.leave_one_out]
     assert visitor.drawn("figure-2-1")["dot"]["x"] == pytest.approx(expected, abs=1e-5)
     held = np.mean([len(set(each)) for each in rows]) / 20
-    assert f"1,000 resamples, each holds {held:.1%}" in visitor.sentence(2)
+    assert f"1,000 resamples, on average {held:.1%}" in visitor.sentence(2)
     assert number(found.point632_plus) in visitor.sentence(2)
 
 

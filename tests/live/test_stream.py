@@ -56,7 +56,7 @@ class Screen:
 def screen():
     screen = Screen()
     yield screen
-    screen.stream.close()
+    screen.stream.forget()
 
 
 def test_the_frame_on_screen_comes_first_and_then_all(screen):

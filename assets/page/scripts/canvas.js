@@ -7,6 +7,7 @@ class Canvas {
     this.ready = Bokeh.embed.embed_item(kit.canvas, this.el).then((views) => {
       this.view = [...views].find((view) => view.model.type === "Plot");
       this.sources = Object.fromEntries(this.view.model.renderers.map((r) => [r.name, r.data_source]));
+      skipCssLookups(this.view);
       new ResizeObserver(() => this.draw()).observe(this.el);
       this.draw();
     });
@@ -106,4 +107,12 @@ class Canvas {
     if (type === "png") return layer.to_blob();
     return new Blob([layer.ctx.get_serialized_svg(true)], {type: "image/svg+xml"});
   }
+}
+
+// Bokeh asks the style sheet about each colour and font, on every use. Ours sets none of them, and
+// the asking takes a third of a redraw. Should Bokeh rename these two, it is only slower.
+function skipCssLookups(view) {
+  if ("base_font_size" in view) Object.defineProperty(view, "base_font_size", {value: 13});
+  for (const visual of view.visuals ?? []) visual._get_css_value = () => "";
+  for (const child of view.children_views?.() ?? []) if (child) skipCssLookups(child);
 }

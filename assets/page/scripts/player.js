@@ -90,6 +90,7 @@ class Player {
     if (page.notes?.length || moved || changed) this.notify(page.notes ?? []);
     if (moved || changed) this.find("#code").hidden = true;
     this.page = page;
+    this.root.classList.toggle("departed", Boolean(page.departed));
     this.values = {...page.values, ...this.awaited?.set, ...this.unsent};
     for (const [name, html] of Object.entries(page.regions)) {
       setHtml(this.find(`[data-region="${name}"]`), this.regions[name] = html ?? this.regions[name]);

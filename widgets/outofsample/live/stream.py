@@ -15,6 +15,7 @@ from .sheet import Sheet
 
 PATIENCE = 0.3  # seconds of work before the page shows progress, and others go first
 _REPORT_EVERY = 0.1
+_DRAWING_TIME = 0.12  # left to the server to send a screen, and to the browser to draw it
 _ALL = None  # in place of a set of places: the browser has every frame
 
 # When each stream, of any visitor, began on frames that someone is looking for.
@@ -30,17 +31,17 @@ class Stream:
         # Held back until its frames are ready, so that the screen changes all at once.
         self._page: Callable[[], dict[str, Any]] | None = None
         self._ready: dict[str, bytes] = {}
+        self._asked = threading.Event()
         self._working = False
         self._flushed = 0.0
 
-    def show(self, sheet: Sheet, page: Callable[[], dict[str, Any]], anew: bool = False) -> None:
-        """Replace whatever was asked for before. `anew`: the browser has nothing yet."""
+    def show(self, sheet: Sheet, page: Callable[[], dict[str, Any]]) -> None:
+        """Replace whatever was asked for before."""
         with self._lock:
-            if anew:
-                self._sent, self._ready = {}, {}
             same_frames = self._sheet is not None and self._keys(sheet) == self._keys(self._sheet)
             self._sheet, self._page = sheet, page
-            if not self._missing() or (same_frames and not anew):
+            self._asked.set()
+            if not self._missing() or same_frames:
                 self._flush()
             if not self._working:
                 self._working = True
@@ -56,13 +57,16 @@ class Stream:
                 self._sent[sweep.key] = _ALL
             self._flush()
 
-    def close(self) -> None:
+    def forget(self) -> None:
+        """The page has closed, or has just opened and has nothing yet."""
         with self._lock:
             self._sheet, self._page, self._ready, self._sent = None, None, {}, {}
 
     def _work(self) -> None:
+        just_shown = False
         while True:
             with self._lock:
+                self._asked.clear()
                 sheet, missing, unfinished = self._sheet, self._missing(), self._unfinished()
                 if not missing:
                     _awaited.pop(self, None)
@@ -74,8 +78,9 @@ class Stream:
                 if missing:
                     _awaited.setdefault(self, time.monotonic())
                     self._compute(missing[0], missing[0].place(sheet.values))
-                else:
+                elif not (just_shown and self._asked.wait(_DRAWING_TIME)):
                     self._compute(unfinished[0], None)
+                just_shown = bool(missing)
             except Stopped:
                 _awaited.pop(self, None)
 

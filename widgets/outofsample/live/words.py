@@ -22,6 +22,7 @@ def number(value: float, digits: int = 3) -> str:
         return "−" + number(-value, digits)
     if math.isinf(value) or value < _ZERO:
         return "∞" if value > 1 else "0"
+    value *= 1 + 1e-12  # so that a half rounds up, as it does by hand
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     if -4 <= int(exponent) < 6:
         return f"{value:,.{max(digits - 1 - int(exponent), 0)}f}"
@@ -75,7 +76,7 @@ def count(amount: int, noun: str, plural: str = "") -> str:
 def listing(names: Iterable[str], most: int = 5) -> str:
     """ "a, b and c", cut short where it would not fit a sentence."""
     items = list(names) or ["nothing"]
-    if len(items) > most:
+    if len(items) > most + 1:
         items = [*items[:most], f"{len(items) - most} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 

@@ -30,6 +30,7 @@ class LessonPlayer(JSComponent):
         model = super()._get_model(doc, *args, **kwargs)
 
         def send_in_order(text: str) -> None:
+            _send_at_once(doc.session_context)
             # On a busy socket, Panel's `_send_msg` can leave a message waiting for the next one.
             doc.callbacks.send_event(ESMEvent(model=model, data=text))
 
@@ -45,6 +46,13 @@ class LessonPlayer(JSComponent):
 
     def _handle_msg(self, data: str) -> None:
         self._session.receive(orjson.loads(data))
+
+
+def _send_at_once(context: Any) -> None:
+    """Bokeh writes a message in three pieces, and TCP would hold the last back for up to 40 ms."""
+    with suppress(AttributeError, AssertionError):  # not a Tornado socket, or a closed one
+        for connection in context.session._subscribed_connections:
+            connection._socket.set_nodelay(True)
 
 
 def _scheduler(doc: Document) -> Callable[[Task], None]:

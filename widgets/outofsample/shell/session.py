@@ -32,7 +32,7 @@ class Session:
         self._stream = Stream(self._post)
         self._regions: dict[str, str] = {}  # as the browser has them
         self._request = ""
-        self._answering = False
+        self._answering = self._greeted = False
         self._watcher: Any = None
 
     def connect(self, send: Callable[[str], None], on_loop: Callable[[Task], None]) -> None:
@@ -42,7 +42,7 @@ class Session:
             self._watcher = settings.watch(self._changed_elsewhere, list(settings), precedence=1)
 
     def close(self) -> None:
-        self._stream.close()
+        self._stream.forget()
         self._on_loop = lambda task: None
         if self._watcher is not None:
             self.visit.experiment.param.unwatch(self._watcher)
@@ -67,16 +67,16 @@ class Session:
             self.notes.append(str(error))
         finally:
             self._answering = False
-        self.refresh(anew=action == "hello")
+        self.refresh()
 
-    def refresh(self, anew: bool = False) -> None:
+    def refresh(self) -> None:
         try:
             sheet = self.visit.sheet()
         except ValueError as error:  # a notebook chose its own data without giving any
             self._post(dumps({"problem": str(error)}))
             return
         page = self._page(sheet) | {"request": self._request}
-        self._stream.show(sheet, partial(self._only_news, page), anew)
+        self._stream.show(sheet, partial(self._only_news, page))
 
     def _page(self, sheet: Sheet) -> dict[str, Any]:
         page = markup.page(sheet, self.visit.course)
@@ -84,6 +84,8 @@ class Session:
             "upload": str(markup.macros("data").upload(self.upload)),
             "join": markup.invitation(self.join_url),
         }
+        departures = self.visit.departures(sheet, self.visit.baseline())
+        page["departed"] = bool(sheet.scene and departures.keys() - page["swept"])
         return page | {"address": address.of(self.visit, sheet), "notes": list(self.notes)}
 
     def _only_news(self, page: dict[str, Any]) -> dict[str, Any]:
@@ -94,7 +96,8 @@ class Session:
         }
 
     def _post(self, message: bytes) -> None:
-        self._on_loop(partial(self._send, message.decode()))
+        if self._greeted:  # until then no page is listening, and the frames only warm the cache
+            self._on_loop(partial(self._send, message.decode()))
 
     def _changed_elsewhere(self, *events: Any) -> None:
         if not self._answering:
@@ -128,7 +131,8 @@ class Session:
         self.refresh()
 
     def _do_hello(self) -> None:
-        self._regions = {}
+        self._stream.forget()
+        self._regions, self._greeted = {}, True
 
     def _do_go(self, lesson: str = "", view: str = "", scene: str = "") -> None:
         self.visit.go(lesson, view, scene)

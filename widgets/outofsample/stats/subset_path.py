@@ -20,7 +20,8 @@ MOST_SUBSETS_WITHOUT_BOUNDS = 2**22
 class SubsetPath(Result):
     """One subset of each size from 0 up. Row d of `included` marks its d features.
 
-    `fits` counts the subsets whose RSS the search computed.
+    `fits` counts the subsets whose RSS the search computed. For branch and bound it counts the
+    nodes, each of which also scores its extensions by one feature.
     """
 
     search: str

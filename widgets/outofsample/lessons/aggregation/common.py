@@ -37,8 +37,8 @@ RULE_LOOKS = {
 }
 _MIXED = r"\operatorname{MSE}(\textstyle\sum_k w_k P_k)"
 OBJECTIVES = {
-    "simplex": rf"w \text{{ minimises }} {_MIXED},\quad w_k \ge 0",
-    "q": rf"w \text{{ minimises }} {_MIXED} + \textstyle\sum_k w_k \operatorname{{MSE}}(P_k)",
+    "simplex": rf"w \text{{ on the simplex minimises }} {_MIXED}",
+    "q": rf"\min_\text{{simplex}} {_MIXED} + \textstyle\sum_k w_k \operatorname{{MSE}}(P_k)",
     "free": rf"w \text{{ minimises }} {_MIXED}",
     "pick": r"w_k = 1 \text{ for the lowest } \operatorname{MSE}(P_k)",
 }

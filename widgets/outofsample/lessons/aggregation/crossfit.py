@@ -90,6 +90,7 @@ def formula(lineup: Lineup) -> Formula:
     score = tex(combination(*lineup, "simplex").score)
     return Formula(
         r"P_{ik} = \hat f_k^{\,-\text{fold}(i)}(x_i)",
+        r"w_k \ge 0,\quad \sum_k w_k = 1",
         rf"\min_w \frac1n \sum_i \Big(y_i - \sum_k w_k P_{{ik}}\Big)^2 = {score}",
     )
 

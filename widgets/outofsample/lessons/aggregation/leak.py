@@ -82,6 +82,7 @@ def formula(lineup: Lineup) -> Formula:
     leaky, honest = _both(lineup)
     lowest = r"\min_w \operatorname{MSE}"
     return Formula(
+        r"w_k \ge 0,\quad \sum_k w_k = 1",
         rf"P_{{ik}} = \hat f_k(x_i):\quad {lowest} = {tex(leaky.score)}",
         rf"P_{{ik}} = \hat f_k^{{\,-\text{{fold}}(i)}}(x_i):\quad {lowest} = {tex(honest.score)}",
     )

@@ -81,11 +81,14 @@ def sentence(lineup: Lineup, draft: bool) -> str:
             f"{team[0].label} alone has a median error of {strong(runs.median('best')[0])} in "
             f"{_runs(curve, runs)}. There is nothing to combine yet, so add a learner."
         )
-    free, picked, best = (runs.wins("simplex", each, combined) for each in ("free", "pick", "best"))
+    free, picked, best = (
+        f"{strong(runs.wins('simplex', other, combined))}–{runs.wins(other, 'simplex', combined)}"
+        for other in ("free", "pick", "best")
+    )
     return (
-        f"In {_runs(curve, runs)}, simplex weights beat free weights {strong(free)} times, "
-        f"cross-validation’s pick {strong(picked)} times, and the best single learner, "
-        f"known only in hindsight, {strong(best)} times."
+        f"Wins and losses of simplex weights in {_runs(curve, runs)}, ties aside: {free} against "
+        f"free weights, {picked} against cross-validation’s pick, and {best} against the best "
+        "single learner in hindsight."
     )
 
 

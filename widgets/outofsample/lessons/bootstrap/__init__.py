@@ -48,7 +48,7 @@ LESSON = Lesson(
         ),
         Scene(
             "memoriser",
-            "Fooling the rule",
+            "A memoriser",
             "memoriser",
             {},
             "The data is pure noise, and this learner has memorised every point of it.",

@@ -62,10 +62,11 @@ VERDICTS = ("Far too low", "Within 20%", "Far too high")
 @given(_run)
 def verdict(run: Run) -> Answer:
     now, true = scale.found(run), _true_error(run)
+    plus = "sees the overfit" if now.relative_overfit >= 0.4 else "sees little overfit"
     return Answer(
         one_of_three(VERDICTS, first=now.point632 < 0.8 * true, last=now.point632 > 1.2 * true),
         f"It trusts a training error of 0, and says {strong(now.point632)} against a true "
-        f"{number(true)}. The .632+ rule sees the overfit, and says {strong(now.point632_plus)}.",
+        f"{number(true)}. The .632+ rule {plus}, and says {strong(now.point632_plus)}.",
     )
 
 

@@ -114,12 +114,13 @@ def formula(run: Run) -> Formula:
     )
     clipped = now.leave_one_out > now.no_information
     ratio = rf"\frac{{{gamma if clipped else e1} - {train}}}{{{gamma} - {train}}} = "
-    rest = r"\text{.632} + (w - 0.632)(\gamma - \text{training})"
+    rest = r"\text{Err}_{.632} + (w - 0.632)(\gamma - \text{training})"
     return Formula(
-        rf"\text{{.632}} = 0.368 \times {train} + 0.632 \times {e1} = {plain}",
+        rf"\text{{Err}}_{{.632}} = 0.368 \times {train} + 0.632 \times {e1} = {plain}",
+        rf"\gamma = {gamma}\quad\text{{(the error with no information)}}",
         rf"R = {ratio * (now.relative_overfit > 0)}{now.relative_overfit:.3f}",
         rf"w = 0.632/(1 - 0.368R) = {now.weight:.3f}",
-        r"\text{.632+} = "
+        r"\text{Err}_{.632+} = "
         + (rest if clipped else r"(1 - w)\,\text{training} + w\,E_1")
         + f" = {plus}",
     )

@@ -41,7 +41,7 @@ LESSON = Lesson(
             "When rows run short",
             "six",
             {},
-            "On twenty points from a line, AIC falls for a curve that nearly hits them all.",
+            "On only twenty points, AIC often falls for a curve that nearly hits them all.",
             Question(
                 "AICc corrects AIC for small samples. Which degree does it pick?",
                 six.corrected_pick,

@@ -52,7 +52,7 @@ LESSON = Lesson(
         ),
         Scene(
             "few-folds",
-            "The price of few folds",
+            "Two folds",
             "how-many",
             {"folds": 2},
             "With two folds, each fit sees only half of the rows. We try that on many samples.",

@@ -63,8 +63,8 @@ def assessment(curve: CurveSource, folds: int) -> Figure:
 def _medians(curve: CurveSource, folds: int) -> str:
     runs = winners(curve, folds)
     return (
-        f"Over many samples, the winner’s own score has a median of {strong(runs.own_score[1])}, "
-        f"and its test error of {strong(runs.test[1])}."
+        f"Picking among degrees 0 to {LARGEST_CANDIDATE} in many samples, the winner’s median "
+        f"score is {strong(runs.own_score[1])}, and its median test error {strong(runs.test[1])}."
     )
 
 

@@ -50,7 +50,7 @@ LESSON = Lesson(
         ),
         Scene(
             "leak",
-            "Cross-validation is fooled",
+            "Select, then validate",
             "leak",
             {},
             "Fifty rows of noise, hundreds of features. Select five, then cross-validate them.",

@@ -6,6 +6,7 @@ from outofsample.live.lesson import Tile, View
 from outofsample.live.words import percent, strong, tex
 from outofsample.studies.inference.plan import Plan
 from outofsample.studies.inference.pure_noise import on_halves
+from outofsample.studies.inference.winner import LEVEL
 
 from .common import POOL, caveats, p_values, share
 
@@ -41,8 +42,8 @@ def formula(table: TableSource, pool: int, draft: bool) -> Formula:
 def percent_significant(table: TableSource, pool: int) -> Answer:
     other = on_halves(Plan(table, pool))[1]
     return Answer(
-        round(100 * other.significant),
-        "For the other half, the model was fixed in advance, so the test keeps its promise of 5%. "
+        round(100 * LEVEL),
+        "For the other half, the model was fixed in advance, so the test keeps its promise. "
         f"The simulation found {strong(percent(other.significant, 1))}.",
     )
 

@@ -15,7 +15,7 @@ from outofsample.studies.inference.winner import LEVEL, Winner, false_finds, mer
 
 from .common import FORWARD_NOTE, POOL
 
-JUDGE = Choice("judge", "Select by", {"Cp": "Cp", "BIC": "BIC"}, "Cp")
+JUDGE = Choice("judge", "Select by", {"Cp": "Cp", "BIC": "BIC, as in R"}, "Cp")
 _MOST_NAMES = 20
 _T_AXIS = Axis("|t|: coefficient in standard errors", 0.7, 100, "log")
 
@@ -81,7 +81,7 @@ def sentence(table: TableSource, pool: int, judge: str) -> str:
         words += f" The reference {name} is now {strong(listing(levels, 3))} together."
     if table.simulated and (idle := table.coef[model.kept] == 0).any():
         names = listing(np.array(_names(table, model))[idle], 4)
-        words += f" Yet the true coefficient of {strong(names)} is zero."
+        words += f" Kept, but in truth without effect: {strong(names)}."
     if model.kept.any() and not merged:
         words += " The tests assume a model that was fixed in advance."
     return words + FORWARD_NOTE * (model.search == "forward")

@@ -7,7 +7,7 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.lesson import Tile, View
 from outofsample.live.marks import dots, histogram, line, vline
 from outofsample.live.shared import DEGREE
-from outofsample.live.words import number, percent, strong
+from outofsample.live.words import number, small_percent, strong
 from outofsample.studies.fits import DEGREES
 from outofsample.studies.optimism import REPLICATES, replicates
 
@@ -45,11 +45,12 @@ def against_theory(curve: CurveSource, degree: int) -> Figure:
 def sentence(curve: CurveSource, degree: int) -> str:
     if not curve.simulated:
         return optimism_sentence(curve, degree)
-    negative = percent(replicates(curve).negative_share[degree])
-    return (
-        f"{optimism_sentence(curve, degree)} That is a law of averages: in {strong(negative)} of "
-        "single runs, training error is the higher of the two."
+    negative = replicates(curve).negative_share[degree]
+    exceptions = (
+        f" That is only the average: in {strong(small_percent(negative))} of single runs, training "
+        "error is the higher of the two."
     )
+    return optimism_sentence(curve, degree) + exceptions * bool(negative)
 
 
 def formula(curve: CurveSource, degree: int) -> Formula:

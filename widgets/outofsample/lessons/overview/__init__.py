@@ -57,7 +57,7 @@ LESSON = Lesson(
             "More rows",
             "all",
             {"degree": 5, "n": 200, "curve": "sine"},
-            "With ten times the rows, optimism and the cost of choosing both shrink tenfold.",
+            "Ten times the rows cut each degree’s optimism tenfold, and choosing costs less too.",
         ),
         Scene(
             "real",

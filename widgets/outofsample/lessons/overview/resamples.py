@@ -40,7 +40,7 @@ def estimates(
         ("Training", found.train, looks.TRAINING),
         (".632", found.point632, looks.POINT632),
         (".632+", found.point632_plus, looks.POINT632_PLUS),
-        ("Leave-one-out", found.leave_one_out, looks.OUT_OF_BAG),
+        ("LOO bootstrap", found.leave_one_out, looks.OUT_OF_BAG),
     )
     settled = running(curve, 1, resamples_steps).at(-1)
     x = Axis.around("Estimated error", 0, 1.7 * settled.leave_one_out.min())
@@ -59,17 +59,17 @@ def sentence(
 ) -> str:
     run, at = running(curve, resamples, resamples_steps), resamples_steps.index(resamples)
     held = (
-        f"Over {count(resamples, 'resample')}, each holds {strong(percent(run.share_held[at], 1))} "
-        f"of the rows; theory says {percent(float(inclusion_probability(curve.n)), 1)}."
+        f"In {count(resamples, 'resample')}, on average {strong(percent(run.share_held[at], 1))} "
+        f"of the rows get in; theory says {percent(float(inclusion_probability(curve.n)), 1)}."
     )
     if not run.defined[at]:
         return f"{held} No row has been left out yet."
     found = run.at(at)
     if fell_back := found.deficient_resamples[degree]:
-        return f"{held} Too few distinct rows made {fell_back:,} fall back to a lower degree."
+        return f"{held} {fell_back:,} fell back to a lower degree."
     if found.leave_one_out[degree] > found.no_information[degree] and degree:
-        return f"{held} At degree {degree} the refits extrapolate, and the estimates soar."
-    return f"{held} The .632+ estimate of error is {strong(found.point632_plus[degree])}."
+        return f"{held} The refits extrapolate, so estimates soar."
+    return f"{held} The .632+ error is {strong(found.point632_plus[degree])}."
 
 
 TILE = Tile([share_held, estimates], sentence, sliders=[RESAMPLES], width=10, lesson="bootstrap")

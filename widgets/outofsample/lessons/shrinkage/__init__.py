@@ -76,7 +76,7 @@ LESSON = Lesson(
             "Baseball salaries, where many features say nearly the same. Refit each method on "
             "random halves of the players.",
             Question(
-                "With equal degrees of freedom, whose predictions move most?",
+                "With equal freedom, not counting any search, whose predictions move most?",
                 stability.most_restless,
                 stability.SUSPECTS,
             ),

@@ -73,8 +73,8 @@ def sentence(table: TableSource, method: str, penalty: float, penalty_steps: Ste
     name, kept = "the " * (method != "ridge") + LABELS[method].lower(), int(np.count_nonzero(now))
     return (
         f"At λ = {short(penalty)}, {name} keeps {strong(kept)} of {count(table.p, 'slope')}, and "
-        f"{strong(left)} of the total size that slopes have at the far left. "
-        f"{search} keeps {strong(int(size_at(table, penalty)))}, and does not shrink them."
+        f"their sizes add up to {strong(left)} of those at the smallest penalty. "
+        f"{search} keeps {strong(int(size_at(table, penalty)))}, and never shrinks a slope."
     )
 
 

@@ -74,7 +74,7 @@ def sentence(table: TableSource, rival: str, freedom: int, draft: bool) -> str:
     shrunk, subset = (movement(table, method, draft) for method in (rival, "subset"))
     names, at = [_named(table, method)[0].lower() for method in (rival, "subset")], freedom - 1
     return (
-        f"With {count(freedom, 'degree')} of freedom, predictions move by "
+        f"With {count(freedom, 'nominal degree')} of freedom, predictions move by "
         f"{strong(shrunk.predictions[at])} for {names[0]} and {strong(subset.predictions[at])} for "
         f"{names[1]}. Steady need not mean right: on the other half they score "
         f"{number(shrunk.held_out[at])} and {number(subset.held_out[at])}."

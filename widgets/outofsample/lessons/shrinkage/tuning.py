@@ -77,7 +77,7 @@ def formula(table: TableSource, method: str, penalty: float, penalty_steps: Step
     score, error = tex(found.mse[at]), tex(found.standard_error[at], 2)
     return Formula(
         r"\text{CV}(\lambda) = \frac1n \sum_i (y_i - \hat f_\lambda^{\,-\text{fold}(i)}(x_i))^2",
-        rf"\text{{CV}}({tex(penalty)}) = {score} \pm {error}",
+        rf"\text{{CV}}({tex(penalty)}) = {score} \pm {error}\ \text{{(one standard error)}}",
     )
 
 

@@ -54,11 +54,13 @@ def held(
 def sentence(n: int, sigma: float, seed: int, candidates: int) -> str:
     runs = rivals(n, sigma, seed, (candidates,), BOUND)
     kept = round(RUNS * (1 - runs.fooled.mean[0]))
+    exact = np.interp(BOUND, DISTANCES, chance_fooled(n, candidates))
+    unlucky = kept / RUNS < 1 - 1 / candidates
     return (
         f"The pick is promised to lie within {number(BOUND * runs.unit[0] ** 0.5)} of the truth at "
         f"least {strong(percent(1 - 1 / candidates, 2))} of the time. With every rival just beyond "
         f"that, it did in {kept:,} of {RUNS:,} runs: {strong(percent(kept / RUNS, 2))}."
-    )
+    ) + f" That is bad luck: the exact chance of failing is {number(exact, 2)}." * bool(unlucky)
 
 
 def formula(n: int, sigma: float, seed: int, candidates: int) -> Formula:

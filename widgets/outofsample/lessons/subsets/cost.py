@@ -42,7 +42,7 @@ def _fits_axis(table: TableSource) -> Axis:
     high = 3 * 2.0 ** widest(table)
     decades = int(np.log10(high))
     powers = range(0, decades + 1, max(1, -(-decades // 4)))
-    return Axis("Fits", 1, high, "log", tuple((10.0**e, power_of_ten(e)) for e in powers))
+    return Axis("Fits, or nodes", 1, high, "log", tuple((10.0**e, power_of_ten(e)) for e in powers))
 
 
 def fits_by_width(table: TableSource, offered: int, offered_steps: tuple[int, ...]) -> Figure:
@@ -60,7 +60,7 @@ def fits_by_width(table: TableSource, offered: int, offered_steps: tuple[int, ..
         dots(offered, nodes[-1], looks.BEST, size=14) if offered in searched else None,
     ]
     x, y = Axis.counting("Features p", 1, widths[-1]), _fits_axis(table)
-    title = "Models fitted, on the first p features"
+    title = "The work, on the first p features"
     return Figure(title + " (extra ones are noise)" * (widest(table) > table.p), x, y, marks)
 
 
@@ -71,7 +71,8 @@ def bill(table: TableSource, offered: int) -> Figure:
     entries.append(("Stepwise: 1 + p(p + 1)/2", looks.FORWARD, stepwise_fits(offered, offered)))
     marks = []
     for row, (name, look, fits) in enumerate(entries):
-        words = [name, f"{_fits(fits)} fits take {_duration(fits)}"]
+        took = "nodes visited" if look is looks.BEST else f"fits take {_duration(fits)}"
+        words = [name, f"{_fits(fits)} {took}"]
         marks += [
             boxes(1, float(fits), row, row + 0.34, look, name),
             text(1, [row - 0.3, row - 0.13], words, look, align="left", size=1.1),
@@ -86,8 +87,8 @@ def sentence(table: TableSource, offered: int) -> str:
         return f"{reason} It takes at most {stepwise} fits."
     return (
         f"At p = {offered} there are {strong(_fits(2**offered))} subsets. Branch and bound proves "
-        f"the best of each size after {strong(_fits(visited(table, offered)))} fits. A stepwise "
-        f"path takes {stepwise}, and proves nothing."
+        f"the best of each size from {strong(_fits(visited(table, offered)))} nodes, each about "
+        f"the work of one stepwise step. A stepwise path takes {stepwise} fits, and proves nothing."
     )
 
 

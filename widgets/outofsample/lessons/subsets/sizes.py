@@ -31,7 +31,8 @@ _LOOKS = {
 
 
 def _name(rule: str, folds: int) -> str:
-    return {"cp": "Cp", "bic": "BIC", "adjusted": "Adjusted R²", "kfold": f"{folds}-fold"}[rule]
+    names = {"cp": "Cp", "bic": "BIC (σ² fixed)", "adjusted": "Adjusted R²"}
+    return names.get(rule, f"{folds}-fold")
 
 
 def _flat_stretch(found: Scores) -> list[float]:

@@ -66,11 +66,15 @@ def sentence(points: Points) -> str:
     return f"{_scores(points)} {strong(verdict)}{level_note(points)}"
 
 
+def _sum(squares: Floats) -> str:
+    return " + ".join(tex(square, 4) for square in squares)
+
+
 def formula(points: Points) -> Formula:
     solution = solve(points)
     return Formula(
         *(
-            rf"\text{{{model}}}: \frac{{{' + '.join(map(tex, residuals**2))}}}{{{len(residuals)}}}"
+            rf"\text{{{model}}}: \frac{{{_sum(residuals**2)}}}{{{len(residuals)}}}"
             f" = {tex(mse)}"
             for model, residuals, mse in zip(MODELS, solution.residuals, solution.mse, strict=True)
         )

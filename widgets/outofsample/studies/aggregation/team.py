@@ -32,9 +32,9 @@ Team = tuple[Member, ...]
 BUILT_IN: Team = (
     Member("degree0", "Mean", stats.Polynomial(0)),
     Member("degree1", "Line", stats.Polynomial(1)),
-    Member("tree2", "2 leaves", stats.Tree(2)),
+    Member("tree2", "2-leaf tree", stats.Tree(2)),
     *(Member(f"degree{d}", f"Degree {d}", stats.Polynomial(d)) for d in range(2, 8)),
-    Member("tree8", "8 leaves", stats.Tree(8)),
+    Member("tree8", "8-leaf tree", stats.Tree(8)),
     Member("neighbour", "Neighbour", stats.NearestNeighbour()),
 )
 
