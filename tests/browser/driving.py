@@ -84,11 +84,15 @@ class Visitor:
         self.problems = []
         self.context.route(self._is_outside, self._refuse)
         self.page.on("pageerror", lambda error: self.problems.append(error.stack or str(error)))
-        self.page.on("console", lambda m: m.type == "error" and self.problems.append(m.text))
+        self.page.on("console", self._note_error)
 
     @staticmethod
     def _is_outside(url):
         return url.startswith("http") and urlsplit(url).hostname not in ("127.0.0.1", "localhost")
+
+    def _note_error(self, message):
+        if message.type == "error":
+            self.problems.append(f"{message.text} {message.location['url']:.200}")
 
     def _refuse(self, route):
         self.problems.append(f"asked for {route.request.url}")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from outofsample.lessons import course
 
 LESSONS = pytest.mark.parametrize("lesson", course(), ids=lambda lesson: lesson.name)
-SPILLS = """el => [el.querySelector("main"), ...el.querySelectorAll(".tile, .words:not([hidden])")]
+SPILLS = """el => [...el.querySelectorAll("main, .tile, .figures, .words:not([hidden])")]
     .filter((e) => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth + 2)
     .map((box) => box.ariaLabel || box.className || box.tagName)"""
 FONT_SIZE = "el => parseFloat(getComputedStyle(el).fontSize)"

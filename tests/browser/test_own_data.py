@@ -82,7 +82,7 @@ def test_a_failed_upload_leaves_the_data_in_place(visitor, url, file, tmp_path):
     before = visitor.sentence(0)
     (tmp_path / "words.csv").write_text("a,b\n" + "one,two\n" * 9)
     upload(visitor, tmp_path / "words.csv")
-    expect(visitor.page.locator(".problem")).to_contain_text("No column holds numbers")
+    expect(visitor.page.locator(".problem")).to_contain_text("no rows of numbers")
     (tmp_path / "large.csv").write_bytes(b"1,2\n" * 5_000_001)
     upload(visitor, tmp_path / "large.csv")
     expect(visitor.page.locator("#file-status")).to_contain_text("larger than 20 MB")

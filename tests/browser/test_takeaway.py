@@ -27,8 +27,9 @@ def test_the_exported_course_runs_from_files_with_a_clicker(visitor, tmp_path):
             if scene.question:
                 visitor.settle().press("PageDown")
                 assert visitor.slot("answer").is_visible()
-            page.locator(".swept input[type=range]").first.focus()
-            assert visitor.press("End").faults() == [], page.url
+            for slider in visitor.settle().page.get_by_role("slider").all():
+                slider.press("End")
+            assert visitor.settle().faults() == [], page.url
 
 
 def test_the_button_exports_what_is_on_screen(visitor, url, tmp_path):

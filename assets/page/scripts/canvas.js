@@ -30,7 +30,7 @@ class Canvas {
   draw() {
     const {view, figure, el} = this;
     if (!view || !figure || !el.clientWidth || !el.clientHeight) return;
-    const theme = this.theme();
+    const theme = this.theme(el);
     const reshaped = this.changed("shape", [theme.id, figure.axes, el.clientWidth, el.clientHeight]);
     if (!reshaped && figure === this.drawn) return;
     view.pause();

@@ -110,6 +110,8 @@ function watchChrome(player) {
     FORMS[event.target.dataset.form](player, new FormData(event.target), event.submitter);
   });
   player.find("#file").addEventListener("change", ({target}) => upload(player, target));
+  // JupyterLab would take the arrow keys. It sees only the outermost element around the focus.
+  root.addEventListener("focusin", () => { document.activeElement.dataset.lmSuppressShortcuts = "true"; });
   // In the capture phase, because a focused slider would take the clicker's keys.
   (link.standalone ? window : root).addEventListener("keydown", (event) => onKey(player, event), true);
 }

@@ -12,8 +12,6 @@ class Player {
     this.root = Object.assign(document.createElement("div"), {className: "player", innerHTML: kit.html});
     this.root.classList.toggle("standalone", link.standalone);
     this.root.classList.toggle("live", link.live);
-    // A notebook must leave keys and menus inside the lesson alone.
-    Object.assign(this.root.dataset, {lmSuppressShortcuts: "true"});
     this.root.player = this;
     host.append(Object.assign(document.createElement("style"), {textContent: kit.style}), this.root);
     if (link.standalone) {
@@ -178,9 +176,9 @@ class Player {
     return url.href;
   }
 
-  theme() {
+  theme(el) {
     const {dark, projector} = this.display;
-    const size = parseFloat(getComputedStyle(this.find(".page")).fontSize);
+    const size = parseFloat(getComputedStyle(el).fontSize);
     const shades = this.kit.palette;
     return {
       id: [dark, projector, size].join(), font: this.kit.font, fontSize: Math.round(0.88 * size * 2) / 2,

@@ -137,7 +137,7 @@ class TableSource(Source):
         # A stream per feature, so that raising n or p extends the table.
         normals = [self.rng(f"feature {j}").standard_normal(self.n) for j in range(self.p)]
         X = np.column_stack(normals) @ self.mixing
-        y = X @ self.coef + self.noise(1, "table noise")[0]
+        y = X @ self.coef + self.noise(1, "table errors")[0]
         features = tuple(f"x{j + 1}" for j in range(self.p))
         return Dataset(TABLES[self.name].label, "y", features, X, y)
 

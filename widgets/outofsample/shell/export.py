@@ -47,7 +47,7 @@ def as_html(screens: Sequence[Sheet], linked: Sequence[Lesson] = ()) -> str:
     }
     html = markup.TEMPLATES.get_template("export.html").render(
         title=lesson.question,
-        bokeh=Resources(mode="inline", components=["bokeh"], log_level="warn").render_js(),
+        bokeh=Resources(mode="inline", components=["bokeh"], log_level="warn").js_raw,
         content=b64encode(gzip.compress(dumps(content), 6, mtime=0)).decode(),
         script=script("link-export"),
     )

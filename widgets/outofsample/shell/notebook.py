@@ -1,7 +1,6 @@
 """A lesson in a notebook or a script."""
 
 import builtins
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import panel as pn
@@ -20,6 +19,8 @@ from .upload import Upload
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_SCRIPTS: dict[str, str | None] = {}  # which cell holds them
 
 
 class LiveLesson(pn.viewable.Viewer):
@@ -91,11 +92,15 @@ def lesson(
     if problems := visit.change(settings):
         known = dict.fromkeys([*visit.lesson.controls, *SETTINGS])
         raise ValueError(f"{' '.join(problems)} The settings are {', '.join(known)}.")
-    if hasattr(builtins, "get_ipython"):
-        _load_panel()
+    _load_panel()
     return LiveLesson(visit, height)
 
 
-@cache
 def _load_panel() -> None:
-    pn.extension(inline=True)  # inline, so that the notebook needs no network
+    """Puts Panel's scripts in the first cell with a lesson, and again whenever that cell reruns."""
+    kernel = getattr(getattr(builtins, "get_ipython", lambda: None)(), "kernel", None)
+    if kernel is None:
+        return
+    cell = kernel.get_parent().get("metadata", {}).get("cellId")
+    if _SCRIPTS.setdefault("cell", cell) == cell:
+        pn.extension(inline=True)  # inline, so that the notebook needs no network

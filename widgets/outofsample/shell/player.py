@@ -26,17 +26,19 @@ class LessonPlayer(JSComponent):
         super().__init__(kit=kit(), margin=0, **params)
         self._session = session
 
-    def _get_model(self, doc: Document, *args: Any, **kwargs: Any) -> Any:
-        model = super()._get_model(doc, *args, **kwargs)
+    def _get_model(
+        self, doc: Document, root: Any = None, parent: Any = None, comm: Any = None
+    ) -> Any:
+        model = super()._get_model(doc, root, parent, comm)
 
-        def send_in_order(text: str) -> None:
+        # Panel's `_send_msg` can leave a message queued on a busy socket, and it sends to `doc`,
+        # which is not the model's document inside the widget that VS Code uses.
+        def send(text: str) -> None:
             _send_at_once(doc.session_context)
-            # On a busy socket, Panel's `_send_msg` can leave a message waiting for the next one.
-            doc.callbacks.send_event(ESMEvent(model=model, data=text))
+            if model.document:
+                model.document.callbacks.send_event(ESMEvent(model=model, data=text))
 
-        self._session.connect(
-            send_in_order if doc.session_context else self._send_msg, _scheduler(doc)
-        )
+        self._session.connect(self._send_msg if comm else send, _scheduler(doc))
         return model
 
     def _cleanup(self, root: Any = None) -> None:
@@ -50,7 +52,7 @@ class LessonPlayer(JSComponent):
 
 def _send_at_once(context: Any) -> None:
     """Bokeh writes a message in three pieces, and TCP would hold the last back for up to 40 ms."""
-    with suppress(AttributeError, AssertionError):  # not a Tornado socket, or a closed one
+    with suppress(AttributeError, AssertionError):  # no Tornado socket, or a closed one
         for connection in context.session._subscribed_connections:
             connection._socket.set_nodelay(True)
 

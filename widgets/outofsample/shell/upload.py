@@ -47,6 +47,8 @@ class Upload:
         response = form["response"]
         features = [name for name in form["features"] if name != response]
         everything = tuple(features) == self.table.default_features(response)
+        # Named with the rest, so that the notes still say why they are not used.
+        features += [column.name for column in self.table.columns if not column.is_candidate]
         choices = {
             "response": response,
             "log": bool(form["log"]),

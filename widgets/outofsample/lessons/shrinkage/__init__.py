@@ -4,7 +4,7 @@ from outofsample.live.lesson import Lesson, Question, Scene
 
 from . import components, freedom, paths, shortcut, stability, tuning
 
-_FEW_ROWS = {"table": "sparse", "table_n": 30, "table_p": 20, "table_sigma": 1.0, "seed": 5}
+_FEW_ROWS = {"table": "sparse", "table_n": 30, "table_p": 20, "table_sigma": 1.0, "seed": 19}
 
 LESSON = Lesson(
     "shrinkage",
