@@ -20,6 +20,7 @@ from .timing import Row
 
 STUDENTS, JOIN_SECONDS, PAUSE = 59, 60, 20
 SECONDS = int(os.environ.get("CLASS_SECONDS", "300"))
+DISCARD_SECONDS = 35  # Bokeh discards a closed session after 15 to 32
 LONG_SEARCH = "?lesson=subsets&table=noise&table_p=40&table_n=42"
 
 
@@ -37,7 +38,11 @@ def rows():
         alone = run(_alone(url)).result()
         load = statistics.median(probe.open_ms(f"{url}?seed={7 + 100 * i}") for i in range(3))
         update = statistics.median(probe.key_ms(sample, "Enter") for _ in range(7))
+        before = megabytes()
+        run(_brief_visits(url)).result()
+        time.sleep(DISCARD_SECONDS)
         start = megabytes()
+        yield f"memory: {before:.0f} MB before 200 visits, {start:.0f} MB after they closed"
 
         crowd, began = run(_crowd(url)), time.monotonic()
         loads, updates, peak = [], [], start
@@ -72,11 +77,8 @@ def rows():
         searching.result()
         yield Row("update beside 40-feature searches", max(beside), "alone", update, 1 / 3)
 
-        time.sleep(40)  # Bokeh discards a closed session after 15 to 32 seconds
-        before = megabytes()
-        run(_brief_visits(url)).result()
-        time.sleep(40)
-        yield f"memory: {before:.0f} MB before 200 more visits, {megabytes():.0f} MB after"
+        time.sleep(DISCARD_SECONDS)
+        yield f"memory: {megabytes():.0f} MB once the class has left, with the cache full"
 
 
 def _p95(values):

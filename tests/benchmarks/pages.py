@@ -1,5 +1,6 @@
 """Every control of every lesson in the browser, beside a usual Panel app and Shiny."""
 
+import os
 import statistics
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ from tests.browser.driving import free_port, launch, panel_serving, running, ser
 from .probe import Probe
 from .timing import Row
 
+VIEWS = int(os.environ.get("VIEWS", "99"))  # of each lesson
 PEERS = Path(__file__).parent / "peers"
 _SETTINGS = (
     "input[type=range], select[data-setting], .ticks label:nth-child(2) input, [data-act=press]"
@@ -38,7 +40,7 @@ def at_the_limits():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = launch(playwright)
         with serving("--data", largest_file(Path(folder))) as server:
-            yield from _lessons(browser, server.url, "", _peers(browser))
+            yield from _lessons(browser, server.url, "", _peers(browser), patient=False)
 
 
 def largest_file(folder):
@@ -65,13 +67,13 @@ def _peers(browser):
     return load, step, shiny
 
 
-def _lessons(browser, url, query, peers, scenes=False):
+def _lessons(browser, url, query, peers, scenes=False, patient=True):
     load, step, shiny = peers
-    probe = Probe(browser)
+    probe = Probe(browser, patient=patient)
     page = probe.page
     probe.open_ms(f"{url}?lesson=worksheet")  # the baseline's load time is a warm one too
     for number, lesson in enumerate(course()):
-        for view in lesson.views:
+        for view in lesson.views[:VIEWS]:
             # A seed that has not been used, so that nothing is cached.
             seed = 1000 * (number + 1) + 10 * lesson.views.index(view)
             address = f"{url}?lesson={lesson.name}&view={view.name}&seed={seed}{query}"

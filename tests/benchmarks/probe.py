@@ -30,11 +30,14 @@ _AT_END = "e => +(e.ariaValueNow ?? e.value) == +(e.ariaValueMax ?? e.max)"
 
 
 class Probe:
-    def __init__(self, browser, ours=True):
+    def __init__(self, browser, ours=True, patient=True):
+        """If not `patient`, only a slider waits for the frames of other steps."""
         self.page = browser.new_page(viewport={"width": 1440, "height": 900})
         self.page.add_init_script(WATCH)
         self.page.set_default_timeout(300_000)
-        self.ours = ours
+        self.ours, self.until = ours, "[data-state=complete]"
+        if not patient:
+            self.until = ":is([data-state=complete], [data-state=drawn])"
 
     def open_ms(self, url):
         self.page.goto(url)
@@ -51,6 +54,8 @@ class Probe:
     def slider_ms(self, slider, steps):
         """The median over some steps, turning at the ends."""
         times, key = [], "ArrowRight"
+        if self.ours:
+            self.page.locator(".player[data-state=complete]").wait_for()
         for _ in range(steps):
             if slider.evaluate(_AT_END):
                 key = "ArrowLeft"
@@ -61,7 +66,7 @@ class Probe:
 
     def _settle(self):
         if self.ours:
-            self.page.locator(".player[data-state=complete]").wait_for()
+            self.page.locator(f".player{self.until}").wait_for()
             self.page.wait_for_function("probe.drawn || probe.key || performance.now() > 3000")
             self.page.wait_for_function(_STILL, arg=200, polling=50)
         else:

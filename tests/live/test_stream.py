@@ -13,18 +13,20 @@ from outofsample.live.stream import Stream
 from outofsample.live.visit import Visit
 from outofsample.stats.progress import report
 
-ENDLESS = 13
+ENDLESS, ENDLESS_AHEAD = 13, 14
 
 
 class Screen:
-    """A lesson whose one sentence never finishes at the seed ENDLESS."""
+    """A lesson whose one sentence never finishes at one seed, and at one step of another."""
 
     def __init__(self):
-        self.messages, self.stopped = queue.Queue(), threading.Event()
+        self.messages = queue.Queue()
+        self.started, self.stopped = threading.Event(), threading.Event()
 
         def sentence(seed, degree):
             try:
-                while seed == ENDLESS:
+                while seed == ENDLESS or (seed, degree) == (ENDLESS_AHEAD, 0):
+                    self.started.set()
                     report(0.5)
                     threading.Event().wait(0.005)
             except BaseException:
@@ -71,6 +73,15 @@ def test_long_work_reports_progress_and_gives_way_to_a_newer_request(screen):
     screen.show(2)
     assert screen.sentences() == ["2:2"]
     assert screen.stopped.is_set()
+
+
+def test_a_slider_step_goes_before_long_work_on_other_steps(screen):
+    screen.show(ENDLESS_AHEAD)
+    assert screen.sentences() == ["14:2"]
+    assert screen.started.wait(30)
+    screen.visit.experiment.degree = 5
+    screen.show(ENDLESS_AHEAD)
+    assert screen.sentences() == ["14:5"]
 
 
 def test_cancel_stops_the_work_and_says_so(screen):

@@ -99,7 +99,9 @@ function inkMark(mark, ink, {toX, toY, zoom, fontSize, font}) {
     const [label, value] = [mark.label ?? "", arrows[0][1][1]];
     return [wish(points, 14, label.includes(value) ? label : `${label} ${value}`.trim())];
   }
-  const numbers = arrows.map(([i, [, value]]) => wish([points[i]], 14, value));
+  // The line that left the scale is usually right beside its arrow, so look past it too.
+  const beside = ([x, y]) => [0, 14, -14].map((shift) => [x + shift * zoom, y]);
+  const numbers = arrows.map(([i, [, value]]) => wish(beside(points[i]), 14, value));
   const anchors = points.length > 1 ? anchorsAlong(points.sort((a, b) => a[0] - b[0]), 1) : points;
   return mark.label ? [wish(anchors, radius / zoom + 4), ...numbers] : numbers;
 }

@@ -101,7 +101,7 @@ class Stream:
     def _pause(self, sweep: Sweep, ahead: bool, fraction: float) -> None:
         """Between chunks of work: stop, report progress, or let more urgent work go first."""
         with self._lock:
-            if not self._wants(sweep) or (ahead and self._page is not None):
+            if not self._wants(sweep) or (ahead and self._asked.is_set() and self._missing()):
                 raise Stopped
             now = time.monotonic()
             if not ahead and now - _awaited.get(self, now) < PATIENCE:

@@ -20,8 +20,7 @@ class Visit:
         self.lesson = course[0]
         self.view = self.lesson.views[0]
         self.scene: Scene | None = None
-        # What "Reset" returns to, and what an address leaves unsaid.
-        self._home = DEFAULTS | ({"curve": OWN, "table": OWN} if experiment.own_data else {})
+        self._began_with_data = experiment.own_data is not None
         self._own: dict[str, dict[str, Any]] = {lesson.name: {} for lesson in course}
         self._typed: dict[str, float] = {}
 
@@ -69,9 +68,11 @@ class Visit:
         return {control.name: getattr(control, "default", None) for control in own}
 
     def baseline(self) -> dict[str, Any]:
-        """The settings of the scene, or the starting ones."""
-        preset = DEFAULTS | dict(self.scene.settings) if self.scene else self._home
-        return self.own_defaults() | preset
+        """The settings of the scene, or the starting ones: what an address leaves unsaid."""
+        preset = dict(self.scene.settings) if self.scene else {}
+        if not self.scene and self._began_with_data and self.experiment.own_data:
+            preset = {"curve": OWN, "table": OWN}
+        return self.own_defaults() | DEFAULTS | preset
 
     def departures(self, sheet: Sheet, baseline: Mapping[str, Any]) -> dict[str, Any]:
         """The settings that it takes to get from `baseline` to this sheet."""

@@ -44,7 +44,7 @@ def curve_by_degree(curve: CurveSource, folds: int) -> Figure:
     ]
     if curve.simulated:
         marks.insert(
-            0, line(DEGREES, test_errors(curve), looks.TEST, "True test error", markers=True)
+            0, line(DEGREES, test_errors(curve), looks.TEST, "Test error", markers=True, at=0.6)
         )
     # The training errors do not depend on k, so an axis made from them holds still.
     training = fits(curve).training

@@ -31,7 +31,7 @@ def _pairs(title: str, x: Axis, errors: Floats) -> Figure:
             text(
                 at,
                 heights + 0.13 * top,
-                [short(round(h, decimals)) for h in heights],
+                [short(round(h + 1e-9, decimals)) for h in heights],
                 LOOKS[m],
                 size=0.9,
             ),
