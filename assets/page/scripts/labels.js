@@ -101,7 +101,7 @@ function inkMark(mark, ink, {toX, toY, zoom, fontSize, font}) {
   }
   // The line that left the scale is usually right beside its arrow, so look past it too.
   const beside = ([x, y]) => [0, 14, -14].map((shift) => [x + shift * zoom, y]);
-  const numbers = arrows.map(([i, [, value]]) => wish(beside(points[i]), 14, value));
+  const numbers = arrows.map(([i, [, value]]) => ({...wish(beside(points[i]), 14, value), spot: String(points[i])}));
   const anchors = points.length > 1 ? anchorsAlong(points.sort((a, b) => a[0] - b[0]), 1) : points;
   return mark.label ? [wish(anchors, radius / zoom + 4), ...numbers] : numbers;
 }
@@ -112,7 +112,9 @@ function placeLabels(marks, geometry, memory) {
   const {width, height, zoom, fontSize, font} = geometry;
   const ink = new Ink(width, height);
   const asked = marks.flatMap((mark) => inkMark(mark, ink, geometry));
-  const wishes = [...new Map(asked.map((wish) => [wish.color + wish.words, wish])).values()];
+  // Nothing is said twice, and of arrows on one spot only the top one gets its number.
+  const once = (all, key) => [...new Map(all.map((wish) => [key(wish), wish])).values()];
+  const wishes = once(once(asked, (wish) => wish.spot ?? wish), (wish) => wish.color + wish.words);
   ruler.font = `bold ${fontSize}px ${font}`;
   // Those with the fewest places to go choose first.
   wishes.sort((a, b) => a.anchors.length - b.anchors.length);

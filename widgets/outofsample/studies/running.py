@@ -10,6 +10,7 @@ from .cache import study
 from .fits import MAX_DEGREE
 
 _USUAL = 500
+_LOW_DEGREE = 3
 
 
 def within_reach(resamples: int, steps: Sequence[int]) -> tuple[int, ...]:
@@ -18,14 +19,15 @@ def within_reach(resamples: int, steps: Sequence[int]) -> tuple[int, ...]:
     return tuple(step for step in steps if step <= reach)
 
 
-def running(curve: CurveSource, resamples: int, steps: Sequence[int]) -> RunningBootstrap:
-    """Reaches at least `resamples`."""
-    return _running(curve, within_reach(resamples, steps))
+def running(
+    curve: CurveSource, resamples: int, steps: Sequence[int], degree: int = MAX_DEGREE
+) -> RunningBootstrap:
+    """Reaches at least `resamples` and `degree`. The low degrees alone are much quicker."""
+    highest = _LOW_DEGREE if degree <= _LOW_DEGREE else MAX_DEGREE
+    return _running(curve, within_reach(resamples, steps), highest)
 
 
 @study
-def _running(curve: CurveSource, steps: tuple[int, ...]) -> RunningBootstrap:
+def _running(curve: CurveSource, steps: tuple[int, ...], highest: int) -> RunningBootstrap:
     rng = curve.rng("resamples")
-    return bootstrap_degrees(
-        curve.x, curve.y, MAX_DEGREE, resamples=steps[-1], steps=steps, rng=rng
-    )
+    return bootstrap_degrees(curve.x, curve.y, highest, resamples=steps[-1], steps=steps, rng=rng)

@@ -38,12 +38,12 @@ def points(curve: CurveSource) -> Mark:
 def truth(curve: CurveSource) -> Mark | None:
     if not curve.simulated:
         return None
-    return line(curve.grid, curve.truth(curve.grid), looks.TRUTH, "Truth", width=1.8, at=0.15)
+    return line(curve.grid, curve.truth(curve.grid), looks.TRUTH, "Truth", width=1.8, at=0.95)
 
 
 def fitted(curve: CurveSource, degree: int) -> Mark:
     name = f"Degree {min(degree, fits(curve).highest)} fit"
-    return line(curve.grid, fits(curve).on_grid[degree], looks.FIT, name, width=3.2, at=0.8)
+    return line(curve.grid, fits(curve).on_grid[degree], looks.FIT, name, width=3.2, at=0.65)
 
 
 def fit_among_points(curve: CurveSource, degree: int) -> list[Mark | None]:

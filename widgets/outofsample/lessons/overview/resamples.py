@@ -19,7 +19,8 @@ _B_AXIS = log_axis("Resamples B", 0.7, 7_000, (1, 10, 100, 5_000))
 
 def share_held(curve: CurveSource, resamples: int, resamples_steps: tuple[int, ...]) -> Figure:
     so_far = resamples_steps.index(resamples) + 1
-    steps, shares = resamples_steps[:so_far], running(curve, resamples, resamples_steps).share_held
+    steps = resamples_steps[:so_far]
+    shares = running(curve, resamples, resamples_steps, degree=0).share_held
     chance = float(inclusion_probability(curve.n))
     marks = [
         hline(INCLUSION_LIMIT, looks.GUIDE, f"{INCLUSION_LIMIT:.3f}"),
@@ -27,7 +28,7 @@ def share_held(curve: CurveSource, resamples: int, resamples_steps: tuple[int, .
         line(steps, shares[:so_far], looks.INCLUSION, "Share held", label=False, width=3),
         dots(resamples, shares[so_far - 1], looks.INCLUSION, size=12),
     ]
-    first = running(curve, 1, resamples_steps).share_held[:12]
+    first = running(curve, 1, resamples_steps, degree=0).share_held[:12]
     y = Axis.around("", first, INCLUSION_LIMIT, chance, scale="linear", pad=0.4)
     return Figure("Share of rows in a resample", _B_AXIS, y, marks)
 
@@ -35,14 +36,14 @@ def share_held(curve: CurveSource, resamples: int, resamples_steps: tuple[int, .
 def estimates(
     curve: CurveSource, degree: int, resamples: int, resamples_steps: tuple[int, ...]
 ) -> Figure:
-    found = running(curve, resamples, resamples_steps).at(resamples_steps.index(resamples))
+    found = running(curve, resamples, resamples_steps, degree).at(resamples_steps.index(resamples))
     rows = (
         ("Training", found.train, looks.TRAINING),
         (".632", found.point632, looks.POINT632),
         (".632+", found.point632_plus, looks.POINT632_PLUS),
         ("LOO bootstrap", found.leave_one_out, looks.OUT_OF_BAG),
     )
-    settled = running(curve, 1, resamples_steps).at(-1)
+    settled = running(curve, 1, resamples_steps, degree=0).at(-1)
     x = Axis.around("Estimated error", 0, 1.7 * settled.leave_one_out.min())
     marks: list[Mark] = []
     for i, (name, by_degree, look) in enumerate(rows):
@@ -57,7 +58,7 @@ def estimates(
 def sentence(
     curve: CurveSource, degree: int, resamples: int, resamples_steps: tuple[int, ...]
 ) -> str:
-    run, at = running(curve, resamples, resamples_steps), resamples_steps.index(resamples)
+    run, at = running(curve, resamples, resamples_steps, degree), resamples_steps.index(resamples)
     held = (
         f"In {count(resamples, 'resample')}, on average {strong(percent(run.share_held[at], 1))} "
         f"of the rows get in; theory says {percent(float(inclusion_probability(curve.n)), 1)}."
