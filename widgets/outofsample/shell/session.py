@@ -1,5 +1,6 @@
 """One visitor's side of the conversation with a page: requests in, pages and frames out."""
 
+import logging
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -111,6 +112,9 @@ class Session:
                 outcome = work(), ""
             except ValueError as error:
                 outcome = None, str(error)
+            except Exception as error:  # or the page would wait for ever
+                logging.getLogger(__name__).exception("Background work failed")
+                outcome = None, f"That did not work: {error}"
             self._on_loop(partial(then, *outcome))
 
         threading.Thread(target=run, daemon=True).start()
