@@ -67,7 +67,7 @@ def test_touch_moves_a_slider_and_opens_the_menu(new_visitor, url):
 
 
 def test_keys_switch_the_projector_and_the_theme(visitor, url):
-    page = visitor.open(url).page
+    page = visitor.open(f"{url}?lesson=optimism").page
 
     def line_width():
         return visitor.drawn("figure-0-0")["line"]["line_width"][0]
