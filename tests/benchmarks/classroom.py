@@ -78,7 +78,7 @@ def rows():
         yield Row("update beside 40-feature searches", max(beside), "alone", update, 1 / 3)
 
         time.sleep(DISCARD_SECONDS)
-        yield f"memory: {megabytes():.0f} MB once the class has left, with the cache full"
+        yield f"memory: {megabytes():.0f} MB once the class has left"
 
 
 def _p95(values):

@@ -78,6 +78,9 @@ def _lessons(browser, url, query, peers, scenes=False, patient=True):
             seed = 1000 * (number + 1) + 10 * lesson.views.index(view)
             address = f"{url}?lesson={lesson.name}&view={view.name}&seed={seed}{query}"
             where, opening = f"{lesson.name}/{view.name}", probe.open_ms(address)
+            if not opening:
+                yield f"{where} has no figure for this data"
+                continue
             yield Row(f"open {where}", opening, "baseline", load, 1 / 1.5)
             for slider in view.sliders:
                 control = page.locator(f"#{slider.name}-slider")
