@@ -5,17 +5,8 @@ from dataclasses import replace
 from outofsample.live.lesson import ESL, ISL, Lesson
 
 from ..subsets import every
-from . import (
-    aic,
-    boundary,
-    count_scenes,
-    counts,
-    losses,
-    overdispersion,
-    probability,
-    threshold,
-    yes_no_scenes,
-)
+from . import aic, boundary, counts, losses, overdispersion, probability, threshold
+from .scenes import SCENES
 
 _SUBSETS = replace(
     every.VIEW,
@@ -32,7 +23,7 @@ LESSON = Lesson(
         *(probability.VIEW, boundary.VIEW, losses.VIEW, aic.VIEW, threshold.VIEW),
         *(_SUBSETS, counts.VIEW, overdispersion.VIEW),
     ],
-    scenes=[*yes_no_scenes.SCENES, *count_scenes.SCENES],
+    scenes=SCENES,
     chapter="Beyond least squares",
     goals=[
         "Choose a classifier by cross-validation, and compare it with the Bayes error.",

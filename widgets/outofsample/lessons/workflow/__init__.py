@@ -2,7 +2,8 @@
 
 from outofsample.live.lesson import ESL, ISL, Lesson
 
-from . import dependence, methods, nested, opening, peeking, repeats, report, rows, scenes, tuning
+from . import dependence, methods, nested, opening, peeking, repeats, report, rows, tuning
+from .scenes import SCENES
 
 LESSON = Lesson(
     "workflow",
@@ -12,7 +13,7 @@ LESSON = Lesson(
         *(rows.VIEW, methods.VIEW, tuning.VIEW, opening.VIEW, peeking.VIEW, nested.VIEW),
         *(repeats.VIEW, dependence.GROUPS_VIEW, dependence.TIME_VIEW, report.VIEW),
     ],
-    scenes=scenes.SCENES,
+    scenes=SCENES,
     chapter="Putting it together",
     goals=[
         "Say what training, validation and test rows are each for.",
