@@ -2,6 +2,7 @@
 
 It has a layer for each kind of mark, with all of its style read from columns. The browser makes
 a few copies and refills them, so neither a new lesson nor a new visitor builds any plot.
+Building them through HoloViews took about 90 ms each, and blocked the event loop.
 """
 
 from functools import cache

@@ -63,7 +63,11 @@ class Roc(Result):
 def confusion_matrix(
     y: ArrayLike, probabilities: ArrayLike, *, threshold: ArrayLike = 0.5
 ) -> ConfusionMatrix:
-    """Predict the event where its probability exceeds `threshold`, or each of several."""
+    """Predict the event where its probability exceeds `threshold`, or each of several.
+
+    The result has `.true_positives`, `.false_positives`, `.false_negatives` and `.true_negatives`,
+    and from them `.error_rate`, `.sensitivity`, `.specificity` and `.precision`.
+    """
     events, others = _by_class(y, probabilities, "probabilities")
     cuts = finite_array(threshold, "threshold")
     for name, values in {"threshold": cuts, "probabilities": np.append(events, others)}.items():
@@ -75,7 +79,10 @@ def confusion_matrix(
 
 
 def roc(y: ArrayLike, scores: ArrayLike) -> Roc:
-    """The ROC curve and the area under it. Higher scores, such as probabilities, mean the event."""
+    """The ROC curve and the area under it. Higher scores, such as probabilities, mean the event.
+
+    The result has `.false_positive_rate`, `.true_positive_rate`, `.thresholds` and `.auc`.
+    """
     events, others = _by_class(y, scores, "scores")
     if not len(events) or not len(others):
         raise Undefined("An ROC curve needs rows of both classes, but these are all of one.")

@@ -1,4 +1,8 @@
-"""Tells rows of totals, means and the like from observations, by their arithmetic."""
+"""Tells rows of totals, means and the like from observations, by their arithmetic.
+
+A row is a summary only if an observation would match so well less than about once in 10,000 times.
+A value that occurs in its column is no evidence, so a table of 0s and 1s loses nothing.
+"""
 
 import math
 import re

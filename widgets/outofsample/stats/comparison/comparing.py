@@ -129,6 +129,13 @@ def compare(
 
     The methods are "empty", "full", "best" and "forward" subsets, "ridge", "lasso", "pcr", "pls",
     and "own" for any `learner`. `folds` is a count, or a label for each row.
+
+    Ridge and the lasso try every third penalty of their default grids. Subsets and components stop
+    at 100, or sooner in a wide table. The full model and best subset need more rows than features,
+    and best subset at most 30 features. `.left_out` says why a method did not run.
+
+    For a yes/no or count response those limits are 25 and 20, and there is no "pls". A search then
+    needs rows × features × sizes ≤ 2×10⁷, and ridge and the lasso rows × rank² ≤ 3×10⁸.
     """
     problem, levels = _problem(X, y, family, folds, groups, terms, learner, rng)
     with stage(0, 0.9):

@@ -42,7 +42,11 @@ class DegreeFits(Result):
 def fit_degrees(
     x: ArrayLike, y: ArrayLike, max_degree: int, *, family: str = "gaussian"
 ) -> DegreeFits:
-    """`Polynomial`, `Logistic` or `Poisson` at each degree. The sets in x and y broadcast."""
+    """`Polynomial`, `Logistic` or `Poisson` at each degree. The sets in x and y broadcast.
+
+    So x and y may have leading axes, for thousands of training sets at once. The result's
+    `.fitted`, `.deviance`, `.separated` and `.predict(x)` put the degree first.
+    """
     kind = as_family(family)
     x, y = as_curves(x, y, kind)
     basis, shape = polynomial_basis(x, max_degree), np.broadcast_shapes(x.shape, y.shape)

@@ -181,12 +181,19 @@ class GlmLearner(Tunable):
 
 
 class Logistic(GlmLearner):
-    """For a yes/no response. Of two labels the later in the alphabet, or True, is the event."""
+    """For a yes/no response. Of two labels the later in the alphabet, or True, is the event.
+
+    A higher `degree` adds every product of up to that many features, to at most 500 terms. A fit's
+    `.levels` are the two labels, with the event second, and `.predict` gives its probability.
+    """
 
     family = "binomial"
 
 
 class Poisson(GlmLearner):
-    """For counts, with the log link."""
+    """For counts, with the log link. `degree` is as for `Logistic`.
+
+    A fit's `.dispersion` is Pearson's χ² over the residual degrees of freedom.
+    """
 
     family = "poisson"

@@ -146,6 +146,7 @@ class NearestNeighbour(Tunable):
 
     Rows with the same input each count as their average. Of two equally near inputs, the lower
     one comes first. For a yes/no response, the mean is the share of events.
+    Rows × k may be at most 10 million.
     """
 
     k: int = 1

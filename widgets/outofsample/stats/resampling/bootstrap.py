@@ -122,7 +122,10 @@ def bootstrap_error(
 ) -> BootstrapError[float]:
     """Naive, leave-one-out, .632 and .632+ errors. `resamples`: a count, or (B, n) row numbers.
 
-    `loss` and `family` are as for `cross_validate`.
+    `loss` and `family` are as for `cross_validate`. The result has `.train`, `.naive`,
+    `.leave_one_out`, `.point632`, `.point632_plus` and `.relative_overfit`. `.skipped_rows` counts
+    the rows that no resample lacks. `.separated_resamples`, `.one_class_resamples` and
+    `.capped_resamples` count refits with no maximum, with one class, or at the cap on deviance.
     """
     return running_bootstrap(
         learner, X, y, resamples=resamples, loss=loss, family=family, rng=rng
@@ -140,7 +143,7 @@ def running_bootstrap(
     family: str | None = None,
     rng: Seed = 0,
 ) -> RunningBootstrap:
-    """`bootstrap_error` on the first B resamples, for each B in `steps`, in one pass."""
+    """`bootstrap_error` on the first B resamples, for each B in `steps`: see `.at(i)`."""
     task = as_task(learner, X, y, loss, family)
     source = Resamples(resamples, len(task.y), rng, together=shares_work(learner))
     (fitted, no_information), refit = task.fitted(learner), refitter(learner, task)
@@ -155,7 +158,7 @@ def running_bootstrap(
 def bootstrap_coefficients(
     learner: Learner, X: ArrayLike, y: ArrayLike, *, resamples: int | ArrayLike = 500, rng: Seed = 0
 ) -> BootstrapCoefficients:
-    """A linear learner's coefficients in each resample."""
+    """A linear learner's `.coef` in each resample, and `.standard_errors` if not `.separated`."""
     task = as_task(learner, X, y)
     source = Resamples(resamples, len(task.y), rng, together=shares_work(learner))
     refit, coef, deficient, separated = refitter(learner, task), [], [], []

@@ -32,7 +32,18 @@ def cross_validate(
     `folds` is a count (n is leave-one-out), a label for each row, a scikit-learn splitter, or a
     list of (training rows, held-out rows), such as `validation_split` and `forward_folds` give.
     A count is stratified for classes. Rows with the same label in `groups` stay in one fold.
-    `family` is for a learner that has none of its own.
+    `family` is for a learner that has none of its own, such as scikit-learn's `PoissonRegressor`.
+
+    A scikit-learn style learner is copied, never changed, and is given a DataFrame's rows as a
+    DataFrame, with any text and gaps. A classifier may have any number of classes, and needs
+    `predict_proba` for deviance. Under zero-one loss its `.predictions` are places among the sorted
+    classes. Otherwise they are the event's probability or, of three or more, the row's own class's.
+
+    The result has `.error`, `.loss`, `.fold_errors` and `.standard_error`. `.predictions`,
+    `.errors`, `.rows` and `.folds` have an entry for each time that a row was held out.
+    `.deficient_folds` counts the folds that could not determine a column or degree, and `.lacking`
+    says which. `.separated_folds`, `.one_class_folds` and `.capped_rows` count fits with no
+    maximum, folds that trained on one class, and rows that met the cap on deviance.
     """
     names, task = feature_names(X), as_task(learner, X, y, loss, family)
     splits, shortcut = folds_for(task, folds, rng, groups), None

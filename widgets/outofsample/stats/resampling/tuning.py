@@ -81,6 +81,16 @@ def tune(
     `learner` is a class such as `Ridge`, or a function such as `lambda a: Lasso(a, 0.5)`. Ours
     have a default grid. For any other, list the grid from the simplest model to the most flexible.
     `groups` and `loss` are as for `cross_validate`. `family` is passed on to `Ridge` or `Lasso`.
+
+    The default grids, as far as the rows allow:
+
+    - `Ridge`: 100 penalties from 1,000n to n/10⁶, in another family times the mean's variance.
+    - `Lasso`: 100 penalties, from the least that sets every slope to 0 down to 1/10,000 of it, or
+      1/100 if p ≥ n.
+    - `PrincipalComponents`, `PartialLeastSquares`: every number of components, from 0.
+    - `Polynomial`, `Logistic`, `Poisson`: degrees 0 to 10; above 1, those of at most 100 terms.
+    - `Tree`, `NearestNeighbour`: from 1 to 100 leaves, or to 200 neighbours, in widening steps.
+    - `TotalVariation`, `Lipschitz`: 0, and 40 bounds scaled to the data's range.
     """
     if not callable(learner):
         raise ValueError(

@@ -151,7 +151,10 @@ def most_features_for_all(family: FamilyName) -> int:
 def all_subsets(
     X: ArrayLike, y: ArrayLike, *, family: FamilyName = "gaussian", terms: Labels = None
 ) -> AllSubsets:
-    """The deviance and size of each subset of up to 20 features or `terms`, or 15 in a GLM."""
+    """The deviance and size of each subset of up to 20 features or `terms`, or 15 in a GLM.
+
+    `.rss`, `.size` and `.features` are indexed by bit mask. `.holds(name)` marks a feature's.
+    """
     data = scorer_for(X, y, family, terms)
     count, kind = data.blocks.count, "features" if data.blocks.single else "terms"
     if count > (most := most_features_for_all(data.family)):

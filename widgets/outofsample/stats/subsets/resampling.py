@@ -62,6 +62,8 @@ def cross_validate_search(
     `folds` and `loss` are as for `cross_validate`; `folds` may also be (partitions, n) labels with
     the same k in each. The search ranks by deviance, whatever the loss. Sizes run as far as the
     smallest training set allows. `terms` is as for `best_subset`.
+
+    The result's `.chosen(size)` lists what each fold picked.
     """
     names, table, kind = feature_names(X), as_features(X), as_family(family)
     (n, p), response, cost = table.shape, kind.response(y, len(table))[0], as_loss(loss, kind)
@@ -167,7 +169,7 @@ def search_degrees_of_freedom(
     search: Search = "best",
     max_size: int | None = None,
 ) -> SearchFreedom:
-    """Σ Cov(ŷᵢ, yᵢ)/σ² for y = truth + σ·noise, from (B, n) draws of standard noise."""
+    """Σ Cov(ŷᵢ, yᵢ)/σ² for y = truth + σ·noise, from (B, n) draws of standard noise: `.spent`."""
     X, truth = as_data(X, truth)
     noise = as_responses(noise, len(X))
     if finite_array(sigma, "sigma") < 0:

@@ -2,6 +2,9 @@
 
 Least squares works from cross-products where they suffice, else by QR. Other families, and
 terms of several columns, need fits.
+
+A subset's RSS is always that of `LeastSquares` on its columns, so no search beats best subset.
+QR, which exact fits need too, takes about two to six times as long as cross-products.
 """
 
 from typing import Literal, TypeAlias

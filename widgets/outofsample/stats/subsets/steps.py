@@ -134,7 +134,8 @@ def steps_by_aic(
 ) -> tuple[Step, ...]:
     """R's step(): every table, up to the one in which no move lowers AIC.
 
-    "backward" starts from all features, and the other directions from none.
+    "backward" starts from all features, and the other directions from none. A step's `.features`
+    are those that it starts from.
     """
     data = scorer_for(X, y, family, terms)
     steps = [_step(data, np.full(data.p, direction == "backward"), 0)]
