@@ -3,6 +3,8 @@
 `d` counts the features in a model, so it has d + 1 coefficients.
 """
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

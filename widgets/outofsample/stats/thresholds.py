@@ -1,5 +1,7 @@
 """Judging yes/no predictions at one threshold, or at all of them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 

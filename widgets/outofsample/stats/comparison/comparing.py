@@ -1,5 +1,7 @@
 """Tuning every method on the same folds, and cross-validating that whole procedure."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 

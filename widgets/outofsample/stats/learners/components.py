@@ -3,6 +3,8 @@
 The components are those of features standardised by their population sd.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np

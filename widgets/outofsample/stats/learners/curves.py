@@ -3,6 +3,8 @@
 As in `polybasis`, data has shape (..., n) and results put the degree first.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Logistic and Poisson regression. For all degrees of a curve at once, see `curves`."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 

@@ -7,6 +7,8 @@ This is scikit-learn's `ElasticNet(alpha=penalty, l1_ratio=l1_ratio)` after `Sta
 In another family the deviance takes the place of RSS, as in glmnet.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np

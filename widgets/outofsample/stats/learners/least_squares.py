@@ -1,5 +1,7 @@
 """Least squares, and the fit that it shares with polynomials."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial

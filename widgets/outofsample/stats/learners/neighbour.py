@@ -1,5 +1,7 @@
 """k nearest neighbours. With k = 1, the learner that memorises."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -58,7 +60,7 @@ class _Sites:
         self.points, self.rows, self.means, self.tree = points, rows, means, KDTree(points)
 
     @classmethod
-    def of(cls, X: Floats, y: Floats) -> tuple["_Sites", Ints]:
+    def of(cls, X: Floats, y: Floats) -> tuple[_Sites, Ints]:
         """The sites, and the one that each row is at."""
         if not X.shape[1]:
             raise ValueError("NearestNeighbour needs at least one feature, but X has 0.")

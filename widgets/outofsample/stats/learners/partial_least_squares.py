@@ -3,6 +3,8 @@
 Features are standardised. This is R's `plsr(scale = TRUE)`, and scikit-learn's `PLSRegression`.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Least squares on the powers of one input. For all degrees at once, see `polybasis`."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import partial
 

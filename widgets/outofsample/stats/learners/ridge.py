@@ -5,6 +5,8 @@ This is scikit-learn's `Ridge(alpha=penalty)` after `StandardScaler`.
 In another family the deviance takes the place of RSS.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Literal, overload
 

@@ -3,6 +3,8 @@
 Tied inputs are pooled by weight. A fit is linear between its inputs and constant beyond them.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any

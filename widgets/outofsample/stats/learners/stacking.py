@@ -1,5 +1,7 @@
 """Weights that combine the predictions of several learners."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal

@@ -1,5 +1,7 @@
 """Regression trees grown best first: the next split is always the one that lowers RSS most."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from heapq import heappop, heappush

@@ -1,5 +1,7 @@
 """Bootstrap estimates of a learner's prediction error, and of its coefficients' spread."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias

@@ -1,5 +1,7 @@
 """Cross-validation of one learner. For a grid of them, see `tuning`."""
 
+from __future__ import annotations
+
 from functools import cache, partial
 
 import numpy as np

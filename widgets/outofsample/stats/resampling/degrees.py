@@ -3,6 +3,8 @@
 As in `polybasis`, data has shape (..., n) and results put the degree first.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache

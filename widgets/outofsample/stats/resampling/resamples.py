@@ -1,5 +1,7 @@
 """Drawing bootstrap samples, and counting what they hold. Nothing here knows of fitting."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 import numpy as np

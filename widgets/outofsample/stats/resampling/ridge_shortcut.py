@@ -1,5 +1,7 @@
 """Leave-one-out for ridge from a single fit, which is exact when the scaling is frozen."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

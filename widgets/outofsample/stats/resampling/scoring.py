@@ -4,6 +4,8 @@ A caller brings a *kernel*: a function that refits on a batch of folds and predi
 they hold out. Everything else, from batches and progress to the loss, happens in `score_folds`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeAlias

@@ -1,5 +1,7 @@
 """Which rows to hold out: at random, in whole groups, or forward in time."""
 
+from __future__ import annotations
+
 import heapq
 from numbers import Real
 

@@ -1,5 +1,7 @@
 """The bootstrap of any statistic: its standard error, bias and confidence intervals."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field

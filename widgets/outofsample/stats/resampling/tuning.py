@@ -1,5 +1,7 @@
 """Choosing the value of a learner's one parameter by cross-validation."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -84,7 +86,7 @@ def tune(
 
     The default grids, as far as the rows allow:
 
-    - `Ridge`: 100 penalties from 1,000n to n/10⁶, in another family times the mean's variance.
+    - `Ridge`: 100 penalties from 1,000n to n/10⁶, or that times the family's variance at ȳ.
     - `Lasso`: 100 penalties, from the least that sets every slope to 0 down to 1/10,000 of it, or
       1/100 if p ≥ n.
     - `PrincipalComponents`, `PartialLeastSquares`: every number of components, from 0.

@@ -1,5 +1,7 @@
 """Searches that leave no subset out."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,5 +1,7 @@
 """What a search really costs: its error on rows that it never saw, and its degrees of freedom."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any

@@ -1,5 +1,7 @@
 """Stepwise search one step at a time, with the table of candidates that R's step() prints."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, get_args
 

@@ -3,6 +3,8 @@
 With `terms`, which is as for `best_subset`, they add or drop one term at a time.
 """
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
