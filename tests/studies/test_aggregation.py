@@ -28,7 +28,7 @@ from outofsample.studies.aggregation.combination import (
     without_fold,
 )
 from outofsample.studies.aggregation.library import BUILT_IN, library_of
-from outofsample.studies.aggregation.many_samples import OWN_RUNS, RUNS, comparison
+from outofsample.studies.aggregation.many_samples import LEARNER_RUNS, RUNS, comparison
 from outofsample.studies.aggregation.q_aggregation import ROWS, draw, fixed_candidates
 from tests.lessons.reading import assert_no_rounding_shown, download
 from tests.lessons.walking import check_screen, visit_to
@@ -180,7 +180,7 @@ def test_a_notebook_learner_joins_and_matches_our_own_neighbour():
     library = library_of(screen.values["ticked"], experiment.own_learner)
     assert (library[0].label, screen.values["combined"]) == ("KNeighborsRegressor", len(library))
     np.testing.assert_allclose(*predictions(SMALL, library).held_out[[0, -1]])
-    assert comparison(SMALL, library[:2]).runs == OWN_RUNS
+    assert comparison(SMALL, library[:2]).runs == LEARNER_RUNS
     for view in screen.lesson.views:
         assert check_screen(visit_to("aggregation", view.name, experiment=experiment)) == []
 

@@ -26,7 +26,7 @@ from ..drawings.families import loss_label
 from ..drawings.held_out import SET_ASIDE, test_numbers, tested_words
 from ..samples import CV_PICK
 from . import one_se
-from .common import around_the_lowest, error_by_degree, errors_table, folds_note, own_note
+from .common import around_the_lowest, error_by_degree, errors_table, folds_note, learner_note
 
 _NAMES = ("Own CV error", "Test error", "CV on new data")
 _LOOKS = (looks.PICK, looks.TEST, looks.CROSS_VALIDATION)
@@ -115,7 +115,7 @@ def sentence(curve: CurveSource, folds: int, learner: OwnLearner | None) -> str:
     result = k_fold(curve, folds)
     found = (
         f"Here {strong(f'degree {result.pick}')} wins, with a CV error of "
-        f"{number(result.error[result.pick])}.{own_note(curve, folds, learner)}"
+        f"{number(result.error[result.pick])}.{learner_note(curve, folds, learner)}"
         f"{folds_note(curve, folds, result.pick)}"
     )
     if curve.test_rows:

@@ -14,7 +14,7 @@ from outofsample.studies.common.fits import degrees
 from outofsample.studies.common.kfold import k_fold
 from outofsample.studies.common.own_learner import OwnLearner
 from outofsample.studies.crossval.many_samples import Estimates, Tracking, estimates, tracking
-from outofsample.studies.crossval.one_sample import MOST_OWN_FOLDS, own_error, shortcut
+from outofsample.studies.crossval.one_sample import MOST_LEARNER_FOLDS, learner_error, shortcut
 
 from ..drawings.axes import error_axis
 from ..drawings.families import loss_label, refits_note
@@ -76,7 +76,7 @@ def error_by_degree(
     lowest = f"Lowest: degree {result.pick}"
     return [
         line(degrees(curve), result.error, looks.CROSS_VALIDATION, name, markers=True, at=0.1),
-        own_line(curve, folds, learner),
+        learner_line(curve, folds, learner),
         dots(result.pick, result.error[result.pick], looks.PICK, "Lowest", label=lowest, size=17),
     ]
 
@@ -88,26 +88,26 @@ def errors_table(curve: CurveSource, folds: int, learner: OwnLearner | None) -> 
         "CV error": result.error,
         "standard error": result.standard_error,
     }
-    return columns | own_column(curve, folds, learner)
+    return columns | learner_column(curve, folds, learner)
 
 
-def own_column(curve: CurveSource, folds: int, learner: OwnLearner | None) -> dict[str, Any]:
-    return {learner.label_on(curve): own_error(curve, folds, learner)} if learner else {}
+def learner_column(curve: CurveSource, folds: int, learner: OwnLearner | None) -> dict[str, Any]:
+    return {learner.label_on(curve): learner_error(curve, folds, learner)} if learner else {}
 
 
-def own_line(curve: CurveSource, folds: int, learner: OwnLearner | None) -> Mark | None:
-    if learner is None or (error := own_error(curve, folds, learner)) is None:
+def learner_line(curve: CurveSource, folds: int, learner: OwnLearner | None) -> Mark | None:
+    if learner is None or (error := learner_error(curve, folds, learner)) is None:
         return None
     return hline(error, OWN, learner.label_on(curve), at=0.5, width=2.5)
 
 
-def own_note(curve: CurveSource, folds: int, learner: OwnLearner | None) -> str:
+def learner_note(curve: CurveSource, folds: int, learner: OwnLearner | None) -> str:
     if learner is None:
         return ""
     if refusal := learner.refusal(curve):
         return f" {refusal}"
-    if (error := own_error(curve, folds, learner)) is None:
-        return f" {learner.label} is scored on up to {MOST_OWN_FOLDS} folds."
+    if (error := learner_error(curve, folds, learner)) is None:
+        return f" {learner.label} is scored on up to {MOST_LEARNER_FOLDS} folds."
     return f" With the same folds, {learner.label_on(curve)} scores {strong(error)}."
 
 

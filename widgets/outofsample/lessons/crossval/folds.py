@@ -24,7 +24,7 @@ from ..drawings import curves
 from ..drawings.axes import error_axis
 from ..drawings.families import event, loss_label
 from ..samples import CV_ERROR
-from .common import folds_note, own_column, own_line, own_note, steady_errors
+from .common import folds_note, learner_column, learner_line, learner_note, steady_errors
 
 _MOST_FOLDS, _MOST_HELD_OUT = 100, 200  # that are drawn
 _MOST_NUMBERED = 20  # folds; among more, an arrow's number would hide its neighbours
@@ -84,13 +84,13 @@ def fold_errors(
 
     def data() -> dict[str, Any]:
         every = {"fold": np.arange(folds) + 1, "fold error": result.fold_errors[degree]}
-        return every | {"CV error": mean} | own_column(curve, folds, learner)
+        return every | {"CV error": mean} | learner_column(curve, folds, learner)
 
     average = hline(mean, looks.DATA, f"CV error {number(mean)}", at=0.8, width=2.2)
     marks = [
         *columns(turns == fold, 1),
         *layer("other folds", *columns(turns != fold, 0.35)),
-        *layer("average", average, own_line(curve, folds, learner)),
+        *layer("average", average, learner_line(curve, folds, learner)),
     ]
     title = "Each fold’s error" if len(turns) == folds else f"The first {len(turns)} folds’ errors"
     return Figure(title, Axis.counting("Fold", 1, len(turns)), y, marks, data=data)
@@ -109,7 +109,7 @@ def sentence(
         f"is {strong(result.fold_errors[degree, fold - 1])}. Over all {folds:,} folds, the CV "
         f"error is {strong(result.error[degree])}; training error is "
         f"{number(fits(curve).training[degree])}."
-        f"{own_note(curve, folds, learner)}"
+        f"{learner_note(curve, folds, learner)}"
         f"{folds_note(curve, folds, degree) or curves.fallback_note(curve, degree)}"
     )
 

@@ -14,7 +14,7 @@ from outofsample.studies.common.kfold import k_fold
 from outofsample.studies.common.own_learner import OwnLearner
 
 from ..drawings import curves
-from .common import around_the_lowest, error_by_degree, errors_table, folds_note, own_note
+from .common import around_the_lowest, error_by_degree, errors_table, folds_note, learner_note
 
 SIMPLEST = Look("blue", marker="square")
 _LOWEST = Look(looks.PICK.color, looks.DASHED)
@@ -59,7 +59,7 @@ def sentence(curve: CurveSource, folds: int, learner: OwnLearner | None) -> str:
     return (
         f"{strong(f'Degree {best}')} has the lowest CV error, {number(result.error[best])}, with a "
         f"standard error (SE) of {number(result.standard_error[best], 2)}. {rule}"
-        f"{own_note(curve, folds, learner)}{folds_note(curve, folds, best)}"
+        f"{learner_note(curve, folds, learner)}{folds_note(curve, folds, best)}"
     )
 
 

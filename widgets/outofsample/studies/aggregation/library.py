@@ -40,12 +40,12 @@ BUILT_IN: Library = (
 )
 
 
-def on_offer(own: OwnLearner | None) -> Library:
-    return (BaseLearner(OWN_LEARNER, own.label, own), *BUILT_IN) if own else BUILT_IN
+def on_offer(learner: OwnLearner | None) -> Library:
+    return (BaseLearner(OWN_LEARNER, learner.label, learner), *BUILT_IN) if learner else BUILT_IN
 
 
-def library_of(names: tuple[str, ...], own: OwnLearner | None = None) -> Library:
-    library = tuple(base for base in on_offer(own) if base.name in names)
+def library_of(names: tuple[str, ...], learner: OwnLearner | None = None) -> Library:
+    library = tuple(base for base in on_offer(learner) if base.name in names)
     if not library:
         raise Undefined("There is nothing to combine yet. Tick at least one learner.")
     return library

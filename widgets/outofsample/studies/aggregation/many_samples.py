@@ -22,7 +22,7 @@ from .combination import FOLDS, RULES, Rule, weigh
 from .library import OWN_LEARNER, Library, cross_fit, predict
 
 RUNS, DRAFT_RUNS = 100, 7
-OWN_RUNS = 20  # a notebook's learner may take a tenth of a second for each fit
+LEARNER_RUNS = 20  # a notebook's learner may take a tenth of a second for each fit
 MOST_ROWS = 1_000  # of real data, in one run
 METHODS = (*RULES, "best")
 _ROWS_PER_BATCH = 2_000
@@ -53,7 +53,7 @@ class Comparison:
 
 @study
 def comparison(curve: CurveSource, library: Library, draft: bool = False) -> Comparison:
-    total = OWN_RUNS if library[0].name == OWN_LEARNER else RUNS
+    total = LEARNER_RUNS if library[0].name == OWN_LEARNER else RUNS
     x, y, new, target, shares = _fresh_samples(curve) if curve.simulated else _splits(curve)
     rows = x.shape[1]
     runs, folds = (

@@ -28,7 +28,7 @@ from ..common.rounding import deviance_without_rounding, held_out_without_roundi
 # The most that B × n × work per row may reach. It takes a few seconds.
 _MOST_WORK = 2e8
 # Nothing is known of the speed of a notebook's learner.
-_MOST_OWN_REFITS = 500
+_MOST_LEARNER_REFITS = 500
 _GLMS = {"binomial": Logistic, "poisson": Poisson}
 
 
@@ -68,7 +68,7 @@ class Model:
     @property
     def most_resamples(self) -> float:
         if isinstance(self.method, OwnLearner):
-            return _MOST_OWN_REFITS
+            return _MOST_LEARNER_REFITS
         work_per_row = 4.0
         if isinstance(self.method, Polynomial):
             work_per_row = 1 + self.method.degree

@@ -20,7 +20,7 @@ from ..common.own_learner import OwnLearner
 
 DRAWN_FITS = 20
 MOST_REFITS = 1_000
-MOST_OWN_FOLDS = 50  # a learner that we know nothing of is refitted once for every fold
+MOST_LEARNER_FOLDS = 50  # a learner that we know nothing of is refitted once for every fold
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ def fold_fits(curve: CurveSource, degree: int, folds: int, fold: int) -> FoldFit
 
 
 @study
-def own_error(curve: CurveSource, folds: int, learner: OwnLearner) -> float | None:
+def learner_error(curve: CurveSource, folds: int, learner: OwnLearner) -> float | None:
     """A notebook's learner with the polynomials' input, folds and loss, if it can be scored."""
-    if folds > MOST_OWN_FOLDS or learner.refusal(curve):
+    if folds > MOST_LEARNER_FOLDS or learner.refusal(curve):
         return None
     # For least squares, deviance is squared error.
     labels, family = fold_labels(curve, folds), curve.family

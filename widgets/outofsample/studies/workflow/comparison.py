@@ -59,14 +59,14 @@ def usable(table: TableSource, learner: OwnLearner | None) -> OwnLearner | None:
 
 
 def _arguments(table: TableSource, folds: int, learner: OwnLearner | None) -> dict[str, Any]:
-    data, own = split(table), usable(table, learner)
+    data, learner = split(table), usable(table, learner)
     return {
         "X": data.X,
         "y": data.y,
         "family": data.family,
         "folds": fold_labels(table, folds),
         "terms": data.terms,
-        "learner": own.model if own else None,
+        "learner": learner.model if learner else None,
     }
 
 
