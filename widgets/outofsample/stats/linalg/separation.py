@@ -2,6 +2,7 @@
 
 Rows are *separated* when some direction of the coefficients improves the fit to some of them for
 ever and leaves the others as they are. The deviance then has a limit, and the coefficients none.
+A fit counts as separated when the rows that are not `SETTLED` no longer determine its coefficients.
 """
 
 from dataclasses import dataclass

@@ -5,6 +5,9 @@ out. Taking a feature drops the first row and column, and refusing it rotates th
 
 These triangles treat no column as aliased, so they give lower bounds. A subset that could win is
 refitted as `LeastSquares` would fit it, and only that RSS is recorded.
+
+A column within a few per cent of the rank tolerance can be kept in a small model and aliased in a
+larger one, so that RSS rises with size. No bound helps there, and the search may refuse.
 """
 
 from collections.abc import Iterator
