@@ -12,6 +12,7 @@ from outofsample.shell.command import main
 
 from . import released_lesson
 from .browser import gallery
+from .lessons.walking import visit_to
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md"))}
@@ -57,16 +58,30 @@ def test_the_released_manual_s_lesson_still_works():
 
 
 def test_the_gallery_is_up_to_date():
-    """Programs and links depend on these names. Add to them, but never rename one."""
     assert text("lessons.md") == gallery.text()
 
 
-@pytest.mark.parametrize("command", [[], ["export"]])
-def test_every_option_is_in_the_synopsis(command, capsys):
-    with pytest.raises(SystemExit):
-        main([*command, "--help"])
-    options = set(re.findall(r"--[a-z-]+", capsys.readouterr().out)) - {"--help", "--output"}
-    assert {option for option in options if option not in text("lecturers.md")} == set()
+def test_no_stable_name_is_lost():
+    """Links, units and programs depend on these names. Add to them, but never rename one."""
+    for line in (ROOT / "tests/reference/names.txt").read_text(encoding="utf-8").splitlines():
+        place, kind, *released = line.split()
+        visit = visit_to(*place.split("/"))
+        if kind == "scenes:":
+            names = [scene.name for scene in visit.lesson.scenes]
+        elif kind == "figures:":
+            names = [figure.__name__ for figure in visit.view.figures]
+        else:
+            names = visit.screen().numbers()
+        assert set(released) <= set(names), place
+
+
+def test_every_option_in_the_manual_exists(capsys):
+    for command in [], ["export"]:
+        with pytest.raises(SystemExit):
+            main([*command, "--help"])
+    options = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
+    commands = re.findall(r"(?:^|`)((?:outofsample |--)[^`\n]*)", "\n".join(map(text, PAGES)), re.M)
+    assert {"--seed", "--data"} <= set(re.findall(r"--[a-z][a-z-]+", " ".join(commands))) <= options
 
 
 def anchors(file):

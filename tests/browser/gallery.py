@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from outofsample.lessons import course
-from tests.lessons.walking import addresses, visit_to
+from tests.lessons.walking import addresses
 
 from .driving import Visitor, launch, serving
 
@@ -11,48 +11,32 @@ ROOT = Path(__file__).parents[2]
 PICTURES = ROOT / "assets" / "pictures"
 INTRODUCTION = """# The lessons
 
-If the subject is new to you, start with [Overfitting](#overfitting) and press Page Down: each \
-press adds one idea. [Other keys](lecturers.md#at-the-projector) search the glossary and enlarge \
-the type.
+If the subject is new to you, run `outofsample`, press **Start here**, and keep pressing Page \
+Down. Each press adds one idea, and often asks you to predict what comes next.
 
-A lesson has several *views*, one on screen at a time, and a story of *scenes*, each built up in \
-steps. Their names go in an address, as in `/app?lesson=optimism&scene=degree-10`, or to \
-`oos.lesson`. A scene marked ? asks for a prediction. Figures and numbers go by the names here in \
-`.figures()`, `.tables()` and `.numbers`.
+- Move any slider, or type a value beside it. The figures and the sentence under them follow.
+- **New sample** draws other data, which shows how much of a result was luck.
+- Point at a dotted term for its definition, or press / to search the glossary.
+- **Why?** gives the formula, and ⓘ the lesson's goals and its sections in the textbooks.
 
-Every view serves measurements unless its row says otherwise. On real data, a test error comes \
-from test rows. Any other figure that needs the truth gives way to a sentence that says so, and \
-such numbers are left out.
+A lesson's *views* are the tabs along its top, and its *scenes* are the numbered parts of its \
+story. Their names, listed here, go in [links](lecturers.md#links), [units](units.md) and \
+[notebooks](notebooks.md). A view marked † takes a yes/no or count response.
 """
-KINDS = {"gaussian": "measurements", "binomial": "yes/no", "poisson": "counts"}
 # The scene whose last step is the lesson's picture, where that is not the first.
 PICTURED = {"overfitting": "test-error", "shrinkage": "diamond", "subsets": "hitters"}
 PICTURED |= {"workflow": "compare"}
 GUESSES = 1, 2, 2, 1, 2, 3, 2  # the place of each scripted phone's choice
 
 
-def as_code(names):
-    return ", ".join(f"`{name}`" for name in names)
-
-
-def row(lesson, view):
-    figures = as_code(figure.__name__ for figure in view.figures)
-    numbers = as_code(visit_to(lesson.name, view.name).screen().numbers())
-    kinds = ", ".join(KINDS[family] for family in view.families)
-    label = view.label + f" ({kinds})" * (kinds != "measurements")
-    return f"| `{view.name}` | {label} | {figures} | {numbers} |"
-
-
 def section(lesson):
-    scenes = ", ".join(f"`{each.name}`" + "?" * bool(each.question) for each in lesson.scenes)
-    lines = [
-        f"## {lesson.label}\n\n`{lesson.name}`: {lesson.question}\n",
-        f"![The lesson {lesson.name}](../assets/pictures/{lesson.name}.png)\n",
-        f"Scenes: {scenes}\n",
-        "| View | Shows | Figures | Numbers |\n|---|---|---|---|",
-        *(row(lesson, view) for view in lesson.views),
-    ]
-    return "\n".join(lines) + "\n"
+    scenes = (f"`{scene.name}`" for scene in lesson.scenes)
+    views = (f"`{view.name}`" + "†" * (view.families != ("gaussian",)) for view in lesson.views)
+    return (
+        f"## {lesson.label}\n\n`{lesson.name}`: {lesson.question}\n\n"
+        f"![{lesson.label}](../assets/pictures/{lesson.name}.png)\n\n"
+        f"- Scenes: {', '.join(scenes)}\n- Views: {', '.join(views)}\n"
+    )
 
 
 def text():
