@@ -4,6 +4,7 @@ import ast
 import inspect
 import re
 from collections.abc import Callable
+from numbers import Real
 from textwrap import dedent
 from typing import Any
 
@@ -91,7 +92,7 @@ def _arguments(
 
 
 def _body(function: Callable[..., Any]) -> str:
-    """The function's statements, with the `return` that ends them turned into a `print`."""
+    """The function's statements, after any numbers that they name. `return` becomes `print`."""
     source = dedent(inspect.getsource(function))
     definition, lines = ast.parse(source).body[0], source.splitlines()
     assert isinstance(definition, ast.FunctionDef)
@@ -99,7 +100,9 @@ def _body(function: Callable[..., Any]) -> str:
     while lines[first - 1].lstrip().startswith("#"):
         first -= 1
     lines[last] = lines[last].replace("return ", "results = ", 1)
-    return dedent("\n".join(lines[first:])) + "\nprint(results)"
+    used = inspect.getclosurevars(function).globals
+    constants = [f"{name} = {value!r}" for name, value in used.items() if isinstance(value, Real)]
+    return "\n".join([*sorted(constants), dedent("\n".join(lines[first:])), "print(results)"])
 
 
 def _lesson(screen: Screen, changed: dict[str, Any]) -> list[str]:

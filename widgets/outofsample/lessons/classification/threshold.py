@@ -175,9 +175,13 @@ def always_no(table: TableSource) -> str:
     )
 
 
-def how_many_found(table: TableSource) -> str:
+def _how_many(table: TableSource, whom: str) -> str:
     error = fine_percent(classifier(table).cross_validated.at(0.5).error_rate)
-    return f"Logistic regression is wrong for {error}. What share of those who fail does it find?"
+    return f"Logistic regression is wrong for {error}. What share of {whom} does it find?"
+
+
+def how_many_found(table: TableSource) -> str:
+    return _how_many(table, "those who fail")
 
 
 def share_found(table: TableSource) -> Answer:
@@ -211,8 +215,7 @@ def always_the_other(table: TableSource) -> str:
 
 
 def how_many_events(table: TableSource) -> str:
-    error = fine_percent(classifier(table).cross_validated.at(0.5).error_rate)
-    return f"Logistic regression is wrong for {error}. What share of {event(table)} does it find?"
+    return _how_many(table, event(table))
 
 
 def crossing(table: TableSource) -> str:

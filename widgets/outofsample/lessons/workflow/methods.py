@@ -8,7 +8,8 @@ from outofsample.live.lesson import EVERY_FAMILY, Results, Sampled, Tile, View
 from outofsample.live.marks import Mark, boxes, dots, layer
 from outofsample.live.parts import given
 from outofsample.live.words import count, number, strong, tex
-from outofsample.studies.workflow.comparison import close_to_winner
+from outofsample.studies.common.own_learner import OwnLearner
+from outofsample.studies.workflow.comparison import SEALED_SHARE, close_to_winner
 
 from .common import FOLDS, Contest, cv_dot, ends, whisker, with_error
 
@@ -75,8 +76,9 @@ def numbers(contest: Contest) -> Results:
     }
 
 
-def code(table: TableSource, folds: int, seed: int) -> Results:
-    data = table.data.hold_out(0.25, rng=seed)  # unless it has test rows already
+def code(table: TableSource, folds: int, seed: int, learner: OwnLearner | None) -> Results:
+    data = table.data.hold_out(SEALED_SHARE, rng=seed)  # unless it has test rows already
+    model = learner.model if learner and not learner.refusal(table) else None
     found = stats.compare(
         data.X,
         data.y,
@@ -84,6 +86,7 @@ def code(table: TableSource, folds: int, seed: int) -> Results:
         folds=folds,
         groups=data.groups,
         terms=data.terms,
+        learner=model,
         rng=seed,
     )
     return {f"{name}_cv_error": method.error for name, method in found.methods.items()}

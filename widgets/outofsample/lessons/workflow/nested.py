@@ -11,7 +11,7 @@ from outofsample.live.parts import given
 from outofsample.live.words import count, number, percent, strong, tex
 from outofsample.stats.comparison.comparing import NestedValidation, Score
 from outofsample.studies.common.own_learner import OwnLearner
-from outofsample.studies.workflow.comparison import nested
+from outofsample.studies.workflow.comparison import SEALED_SHARE, nested
 
 from ..answers import one_of_three
 from ..drawings.families import loss_label
@@ -101,8 +101,8 @@ def numbers(contest: Contest) -> Results:
 
 
 def code(table: TableSource, folds: int, seed: int, learner: OwnLearner | None) -> Results:
-    data = table.data.hold_out(0.25, rng=seed)  # unless it has test rows already
-    own = learner.model if learner and not learner.refusal(table) else None
+    data = table.data.hold_out(SEALED_SHARE, rng=seed)  # unless it has test rows already
+    model = learner.model if learner and not learner.refusal(table) else None
     found = stats.nested_cross_validate(
         data.X,
         data.y,
@@ -110,7 +110,7 @@ def code(table: TableSource, folds: int, seed: int, learner: OwnLearner | None) 
         folds=folds,
         groups=data.groups,
         terms=data.terms,
-        learner=own,
+        learner=model,
         rng=seed,
     )
     return {"nested_error": found.error}
