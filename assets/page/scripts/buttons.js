@@ -3,13 +3,14 @@
 /** @import {Player} from "./player.js" */
 import {play} from "./controls.js";
 import {download, findAll, on} from "./dom.js";
+import {toggleDrawer} from "./drawers.js";
 
 /** Those of `data-act`. A button with `data-do` asks Python instead. @type {Record<string, (player: Player, button: any) => unknown>} */
 const ACTIONS = {
   play,
   press: (player, button) => player.request("press", {name: button.value}),
   collect: (player) => player.collector.collect(),
-  dismiss: (player) => player.notify([]),
+  dismiss: (player) => player.status.notify([]),
   projector: (player) => player.setDisplay({projector: !player.display.projector}),
   theme: (player) => player.setDisplay({dark: !player.display.dark}),
   next: (player) => player.story.advance(1),
@@ -23,7 +24,7 @@ const ACTIONS = {
     player.request("csv", {slot: figure.dataset.slot, name: fileName(figure)});
   },
   export(player) {
-    if (player.request("export", {})) player.notify(["Writing the page…"]);
+    if (player.request("export", {})) player.status.notify(["Writing the page…"]);
   },
   tickAll(_, button) {
     for (const box of findAll(button.closest(".ticks"), ":not(.unmatched) > [type=checkbox]:enabled")) box.checked = button.value === "all";
@@ -55,7 +56,7 @@ export function watchButtons(player) {
     event.preventDefault();
     if (go) player.go(go.split("/"));
     else if (act) ACTIONS[act](player, target);
-    else if (toggle) player.toggle(toggle);
+    else if (toggle) toggleDrawer(player, toggle);
     else player.request(action, {});
   });
   on(root, "pointerdown", "main", (_, {target}) => {

@@ -69,7 +69,7 @@ export function watchControls(player) {
       // A cell keeps its text, to be corrected. A slider's box goes back to where the slider is.
       if (input.dataset.index) input.classList.add("unread");
       else typing.delete(input);
-      player.notify([error.message]);
+      player.status.notify([error.message]);
       showValues(player);
     }
   };

@@ -31,7 +31,7 @@ export function start(host, bundle, index, inflate) {
       [now, notes] = [choice, said];
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      if (!now) return player.notify([error.message]);
+      if (!now) return player.status.notify([error.message]);
       notes = [error.message];
     }
     const {screen, state, values} = now;

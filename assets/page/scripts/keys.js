@@ -1,6 +1,7 @@
 // The keyboard, and the clickers that pretend to be one.
 
 /** @import {Player} from "./player.js" */
+import {toggleDrawer} from "./drawers.js";
 import {handBack} from "./slides.js";
 
 /** @type {Record<string, 1 | -1>} */
@@ -32,7 +33,7 @@ function handle(player, event) {
   const key = event.key.toLowerCase();
   if (key === "escape") {
     if (player.display.embed && !player.find("dialog[open], #side.open")) handBack(player, 0);
-    player.toggle("");
+    toggleDrawer(player, "");
     player.glossary.hide();
   }
   if (player.bare || within("select, textarea, input:not([type=range], [type=checkbox])") && !(key in PAGES)) return false;
@@ -44,9 +45,9 @@ function handle(player, event) {
   // As in the slides around it.
   else if (key === " " && player.display.alone && !within("button, a, input, dialog")) player.story.advance(event.shiftKey ? -1 : 1);
   // A clicker has no other way out of the summary.
-  else if (key === "pageup" && within("#guesses") && !player.find("#guesses .drawer-body").scrollTop) player.toggle("");
+  else if (key === "pageup" && within("#guesses") && !player.find("#guesses .drawer-body").scrollTop) toggleDrawer(player, "");
   else if (player.room && (key === "b" || key === ".")) player.room.act(); // a clicker's blank screen
-  else if (key === "/") player.toggle("glossary");
+  else if (key === "/") toggleDrawer(player, "glossary");
   else if (key === "p") player.setDisplay({projector: !projector});
   else if (key === "d") player.setDisplay({dark: !dark});
   // A clicker's "start the show" button sends F5, and the show is on already.

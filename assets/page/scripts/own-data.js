@@ -3,6 +3,7 @@
 /** @import {Player} from "./player.js" */
 /** @import {Form, Reply} from "./protocol" */
 import {findAll, on} from "./dom.js";
+import {toggleDrawer} from "./drawers.js";
 
 const CHUNK_BYTES = 1_500_000;
 
@@ -57,7 +58,7 @@ export class OwnData {
     if (outcome === "refused") this.#sent.file = this.#file;
     if (outcome !== "used") return;
     this.player.memory.save({data: {file: this.#file, form: this.#sent.form}});
-    this.player.toggle("");
+    toggleDrawer(this.player, "");
   }
 
   /** @param {HTMLInputElement} input */

@@ -8,6 +8,7 @@ import {watchButtons} from "./buttons.js";
 import {Collector} from "./collector/collector.js";
 import {play, showValues, watchControls} from "./controls.js";
 import {download, find, findAll, make, same, setHtml} from "./dom.js";
+import {closeGuides, showOutline, toggleDrawer} from "./drawers.js";
 import {Glossary} from "./glossary.js";
 import {Guesses} from "./guesses.js";
 import {watchKeys} from "./keys.js";
@@ -16,9 +17,9 @@ import {OwnData} from "./own-data.js";
 import {Room} from "./room.js";
 import {watchSlides} from "./slides.js";
 import {Stage} from "./stage.js";
+import {PATIENCE_MS, Status} from "./status.js";
 import {Story} from "./story.js";
 
-const PATIENCE_MS = 300;
 const IDLE_MS = 150;
 
 export class Player {
@@ -37,7 +38,6 @@ export class Player {
   /** @type {{id: string, urgent: boolean, moves: boolean, since: number, set: Values} | null} */
   #awaited = null;
   #sendTimer = 0;
-  #busyTimer = 0;
 
   /**
    * @param {HTMLElement | ShadowRoot} host
@@ -56,6 +56,7 @@ export class Player {
     for (const [name, holds] of Object.entries({standalone: link.standalone, live: link.live, bare})) this.root.classList.toggle(name, holds);
     host.append(make("style", {textContent: bundle.style}), this.root);
     if (link.standalone) document.head.append(make("meta", {name: "viewport", content: "width=device-width, initial-scale=1"}));
+    this.status = new Status(this.root);
     this.stage = new Stage(this);
     this.story = new Story(this);
     this.address = new Address(this);
@@ -132,8 +133,7 @@ export class Player {
   go(place, then = {}) {
     const [lesson, view, scene] = place;
     const work = scene && scene !== this.page.place[2] ? this.memory.scene(place).work : {};
-    this.find("#side").classList.remove("open");
-    for (const drawer of findAll(this.root, "#about, #glossary, #guesses")) drawer.close();
+    closeGuides(this);
     this.address.write();
     const settings = {...work, ...then};
     // The answer to an earlier request would turn the page back.
@@ -163,7 +163,7 @@ export class Player {
 
   /** If not, the visitor is told. */
   reachable() {
-    if (this.offline) this.notify(["That needs the server, which cannot be reached."]);
+    if (this.offline) this.status.notify(["That needs the server, which cannot be reached."]);
     return !this.offline;
   }
 
@@ -200,12 +200,12 @@ export class Player {
     if (!this.page) return;
     for (const each of frames) this.stage.store(each);
     if (page || cancelled) this.stage.cancelled = Boolean(cancelled);
-    if (progress) this.find("progress").value = progress;
-    if (exporting !== undefined) this.notify([`Writing the page… ${Math.round(100 * exporting)}%`]);
-    if (problem) this.notify([problem.text]);
+    if (progress) this.status.showProgress(progress);
+    if (exporting !== undefined) this.status.notify([`Writing the page… ${Math.round(100 * exporting)}%`]);
+    if (problem) this.status.notify([problem.text]);
     if (code) Object.assign(this.find("#code"), {textContent: code, hidden: false});
     if (file) {
-      this.notify([]);
+      this.status.notify([]);
       download(file[0], new Blob([file[1]]));
     }
     this.update();
@@ -219,7 +219,7 @@ export class Player {
     for (const [name] of unmet) this.values[name] = this.page.values[name];
     if (this.#awaited) this.#awaited.moves = false;
     this.data.hear("refused");
-    this.notify([]);
+    this.status.notify([]);
     this.find(".offline").hidden = false;
     if (this.page) this.update();
   }
@@ -241,7 +241,7 @@ export class Player {
     if (page.request === this.#awaited?.id) this.#awaited = null;
     if (!this.#awaited) this.address.travelling = false;
     if (moved || !same(page.values, before?.values)) {
-      if (!this.find(".unread")) this.notify([]);
+      if (!this.find(".unread")) this.status.notify([]);
       this.find("#code").hidden = true;
     }
     this.page = page;
@@ -250,12 +250,12 @@ export class Player {
       setHtml(this.find(`[data-region="${name}"]`), html ?? this.#regions[name]);
     }
     if (moved) this.#arrive(travelling);
-    if (moved || !before) this.#showOutline();
+    if (moved || !before) showOutline(this);
     if (this.link.live) for (const name of page.records) this.#keepRecord(name, moved || !before);
     if (this.link.standalone) document.title = page.title;
-    if (page.notes?.length) this.notify(page.notes.map(({text}) => text).filter(Boolean));
+    if (page.notes?.length) this.status.notify(page.notes.map(({text}) => text).filter(Boolean));
     const needsFile = page.notes?.some(({code}) => code === "missing-data" || code === "unread-file");
-    if (needsFile && !this.find("#data").open) this.toggle("data");
+    if (needsFile && !this.find("#data").open) toggleDrawer(this, "data");
   }
 
   /**
@@ -279,11 +279,6 @@ export class Player {
     this.address.write("pushState");
   }
 
-  /** A long unit's outline scrolls. */
-  #showOutline() {
-    this.find(".outline [aria-current]")?.scrollIntoView({block: "nearest"});
-  }
-
   update(ease = false) {
     const {page, values} = this;
     this.story.show();
@@ -305,39 +300,7 @@ export class Player {
     const stopped = this.offline || (this.stage.cancelled && !this.#awaited);
     const waiting = !stopped && (!this.page || Boolean(this.#awaited?.urgent) || this.stage.lacksFrame);
     this.root.dataset.state = waiting || !this.page ? "waiting" : (this.stage.complete && !this.moving) || stopped ? "complete" : "drawn";
-    const busy = this.find(".busy");
-    if (waiting) {
-      this.#busyTimer ||= setTimeout(() => { busy.hidden = false; }, PATIENCE_MS);
-      return;
-    }
-    clearTimeout(this.#busyTimer);
-    this.#busyTimer = 0;
-    busy.hidden = true;
-    this.find("progress").removeAttribute("value");
-  }
-
-  /** @param {string[]} texts */
-  notify(texts) {
-    this.find(".notice").hidden = !texts.length;
-    this.find(".notice ul").replaceChildren(...texts.map((textContent) => make("li", {textContent})));
-  }
-
-  /**
-   * Opens one drawer, or the menu, and closes the others.
-   * @param {string} name
-   */
-  toggle(name) {
-    const side = this.find("#side");
-    if (side.classList.toggle("open", name === "side" && !side.classList.contains("open"))) find(side, "button").focus();
-    this.#showOutline();
-    for (const drawer of findAll(this.root, "dialog")) {
-      if (drawer.id === name && !drawer.open) drawer.show();
-      else drawer.close();
-    }
-    // Not by `autofocus`, which a frame from another site may not use.
-    this.find("dialog[open] .drawer-body")?.focus();
-    if (this.find("#glossary").open) this.glossary.search();
-    if (this.find("#guesses").open) this.guesses.show();
+    this.status.showBusy(waiting);
   }
 
   /** @param {Partial<Display>} changes */

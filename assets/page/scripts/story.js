@@ -3,6 +3,7 @@
 /** @import {Player} from "./player.js" */
 import {currentQuery} from "./address.js";
 import {findAll} from "./dom.js";
+import {toggleDrawer} from "./drawers.js";
 import {parseNumber} from "./numbers.js";
 import {handBack} from "./slides.js";
 
@@ -67,7 +68,7 @@ export class Story {
     const place = player.find(by > 0 ? "a[rel=next]" : "a[rel=prev]")?.dataset.place?.split("/");
     const {embed, alone} = player.display;
     if (place && !alone && (!embed || place[0] === player.page.place[0])) player.go(place, by < 0 ? {click: "last"} : {});
-    else if (!handBack(player, by) && by > 0 && !alone && player.guesses.due) player.toggle("guesses");
+    else if (!handBack(player, by) && by > 0 && !alone && player.guesses.due) toggleDrawer(player, "guesses");
   }
 
   /** @param {number} click */
@@ -85,10 +86,10 @@ export class Story {
     try {
       if (guess && player.find(".ask input")) parseNumber(guess.replace(/\s*%$/, ""), true);
     } catch (error) {
-      return player.notify([/** @type {Error} */ (error).message]);
+      return player.status.notify([/** @type {Error} */ (error).message]);
     }
     if (guess) player.memory.note(player.page.place, {guess});
-    player.notify([]);
+    player.status.notify([]);
     this.stepTo(this.click + 1);
     player.find(".result").focus({preventScroll: true});
   }

@@ -5,6 +5,7 @@
 /** @import {Step} from "./step.js" */
 /** @typedef {{title: string, steps: Step[]}} Unit */
 import {download, find, findAll, focusedBeside, on, same} from "../dom.js";
+import {toggleDrawer} from "../drawers.js";
 import {UNIT} from "../memory.js";
 import {entryOf, follow, number, rowOf, showMistakes} from "./step.js";
 
@@ -63,7 +64,7 @@ export class Collector {
     const {steps} = this.unit;
     const limit = Number(find(this.drawer, "template").dataset.limit);
     const other = collected.data ? steps.findIndex(({data}) => data && !same(data, collected.data)) : -1;
-    if (!this.drawer.open) this.player.toggle("my-unit");
+    if (!this.drawer.open) toggleDrawer(this.player, "my-unit");
     if (steps.length >= limit) return this.#say(`Not added: a unit may have at most ${limit} steps. Download this one, and start another.`);
     if (other >= 0) {
       const {file, response} = steps[other].data ?? {};
