@@ -19,7 +19,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, SupportsFloat, TypeVar, get_args
 
-from outofsample.data.dataset import DataFile, Dataset
+from outofsample.data.dataset import Dataset
 from outofsample.stats.families import FamilyName
 
 from .content import Answer, Content, Formula, Prose, Report
@@ -231,28 +231,23 @@ class Lesson:
         """The settings that only grow."""
         return {name for name, c in self.controls.items() if isinstance(c, Numbers) and c.grows}
 
+    def locate(self, view: str, scene: str) -> tuple[View, Scene | None]:
+        """The place with these names, of which either may be empty."""
+        found = find(scene, "scene", self.scenes) if scene else None
+        view = view or (found.view if found else self.views[0].name)
+        return find(view, "view", self.views), found
 
-@dataclass(frozen=True)
-class Unit(Lesson):
-    """A lecturer's steps, as scenes. Its views belong to other lessons, or have no tiles: slides.
+    def data_for(self, scene: Scene | None, in_use: Dataset | None) -> Dataset | None:
+        """What "own" means there, to a visitor who has this data in use."""
+        return in_use
 
-    It opens on its first step, and a clicker stops at its last.
-    """
+    def speaks_of(self, data: Dataset) -> bool:
+        """Whether its scenes' words may be about this data."""
+        return True
 
-    _: KW_ONLY
-    data: Dataset | None = None  # what its steps mean by "own"
-    data_file: DataFile | None = None  # as the unit names it
-    notes: Sequence[str] = ()  # what is no mistake, but may not be meant
-
-    is_unit: ClassVar[bool] = True
-
-    def __post_init__(self) -> None:
-        """Its file has been checked, and so have the lessons that it borrows from."""
-
-    @cached_property
-    def controls(self) -> dict[str, Control]:
-        homes = (view.home for view in self.views if view.home)
-        return {name: control for home in homes for name, control in home.controls.items()}
+    def is_lecturers(self, scene: Scene) -> bool:
+        """Whether a lecturer wrote the scene, in a unit."""
+        return False
 
 
 ISL = "An Introduction to Statistical Learning, 2nd edition"

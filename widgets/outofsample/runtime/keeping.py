@@ -1,9 +1,10 @@
-"""Decides whether a scene runs on the visitor's own data."""
+"""“Keep my data”: decides whether a scene runs on the visitor's own data."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from outofsample.data.dataset import Dataset
 from outofsample.data.sources import OWN
 from outofsample.live.lesson import Scene, Settings, Step
 from outofsample.live.neutral import retold
@@ -14,6 +15,8 @@ from .story import as_part
 
 ON_OWN_DATA: dict[str, Any] = dict.fromkeys(SIMULATION, OWN)
 
+Trial = Callable[[str, Mapping[str, Any]], Screen]  # the screen of a view with these settings
+
 
 class Telling(NamedTuple):
     """A scene in the words that fit the data that it runs on."""
@@ -22,10 +25,31 @@ class Telling(NamedTuple):
     why_not: str = ""  # why it does not run on the visitor's data
 
 
-def telling(
-    scene: Scene, test_share: float, trial: Callable[[str, Mapping[str, Any]], Screen]
-) -> Telling:
-    """`trial` gives the screen of a view with these settings."""
+@dataclass
+class Keeping:
+    """How one visitor's scenes treat their data. Both settings travel in the address.
+
+    `test_share` is the holdout of that data. The experiment's is that of the data on screen, which
+    may be a scene's own.
+    """
+
+    test_share: float
+    keep_data: bool = True
+    _last: tuple[Any, Telling] | None = field(default=None, repr=False)  # and what it was for
+
+    def settings(self) -> dict[str, Any]:
+        return {"keep_data": self.keep_data, "test_share": self.test_share}
+
+    def tell(self, scene: Scene | None, data: Dataset | None, trial: Trial) -> Telling:
+        if not (scene and data and self.keep_data):
+            return Telling(scene)
+        case = scene, data, self.test_share
+        if not self._last or self._last[0] != case:
+            self._last = case, telling(scene, self.test_share, trial)
+        return self._last[1]
+
+
+def telling(scene: Scene, test_share: float, trial: Trial) -> Telling:
     if OWN in (scene.settings.get(source) for source in SIMULATION):
         return Telling(scene)
     if not scene.neutral and isinstance(scene.stays, str):

@@ -35,7 +35,7 @@ class Lookahead:
             return self.stop()
         # A scene brings its own settings, so a step or a slider changes nothing here.
         lesson, scene = following
-        case = following, now.own_data, now.own_learner, visit.keeping(), visit.records()
+        case = following, now.own_data, now.own_learner, visit.keeping_changes(), visit.records()
         if case != self._case:
             self.stop()
             self._case, arguments = case, (self.ticket, visit.copy(), lesson.name, scene.name)

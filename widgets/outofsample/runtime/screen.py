@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from outofsample.data.dataset import Dataset
 from outofsample.data.sources import OWN, TABLE_LABELS, Source
 from outofsample.experiment import DEFAULTS
 from outofsample.live.content import Content
@@ -26,10 +27,9 @@ _RESPONSES = {"gaussian": "a measurement", "binomial": "a yes or no", "poisson":
 
 @dataclass(frozen=True)
 class OwnData:
-    name: str
-    kept: bool  # scenes run on it where they can; in a unit, it is the unit's
+    data: Dataset
+    kept: bool  # scenes run on it where they can
     why_not: str  # why this scene does not
-    has_test_rows: bool
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Screen:
         """The scene's, while its words hold. The browser keeps watch on the main sliders itself."""
         if not self.told or self.told.view != self.view.name or self.unserved:
             return None
-        if self.lesson.is_unit and self.own and self.shows_own_data and not self.own.kept:
-            return None  # the words are about the unit's data, and this is the visitor's
+        if self.own and self.shows_own_data and not self.lesson.speaks_of(self.own.data):
+            return None
         offered = {control.name for control in (*self.view.controls, *self.shared_controls)}
         may_move = {*self.told.free, *(slider.name for slider in self.view.sliders)}
         left = (offered - may_move) & self.departures.keys()
@@ -174,7 +174,7 @@ class Screen:
     def _takes_holdout(self, source: str) -> bool:
         """Whether it is real data that came without test rows."""
         if self.values[source] == OWN:
-            return not (self.own and self.own.has_test_rows)
+            return not self.own or self.own.data.y_test is None
         return not self.sources[source].simulated
 
     def _require_served(self) -> None:

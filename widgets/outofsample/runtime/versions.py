@@ -47,7 +47,7 @@ def _redrawn(visit: Visit, scene: Scene, seed: int) -> Scene | None:
     redrawn = replace(scene, settings={**scene.settings, **changes})
     if not changes:
         return None
-    if visit.lesson.is_unit and not scene.borrowed:
+    if visit.lesson.is_lecturers(scene):
         # A lecturer who names the seed, or the right choice, has that sample in mind.
         is_meant = "seed" in scene.settings or (scene.question and scene.question.choices)
         return None if is_meant else redrawn

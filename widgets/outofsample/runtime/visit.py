@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from typing import Any
 
 from outofsample.data.dataset import Dataset
 from outofsample.data.sources import OWN
 from outofsample.experiment import DEFAULTS, SETTINGS, Experiment
 from outofsample.live.controls import Choice, Control, Slider, as_text, describe, whole_number
-from outofsample.live.lesson import Lesson, Scene, Unit, find
+from outofsample.live.lesson import Lesson, Scene, find
 from outofsample.live.parts import call
 from outofsample.live.shared import SHARED, SIMULATION, SOURCE_SETTINGS, TEST_SHARE, check_bounds
 
-from .keeping import ON_OWN_DATA, Telling, telling, yes_or_no
+from .keeping import ON_OWN_DATA, Keeping, Telling, yes_or_no
 from .screen import OwnData, Screen
 from .story import Story
 
@@ -27,9 +28,7 @@ class Visit:
         self.view = self.lesson.views[0]
         self.scene: Scene | None = None
         self.click = 0
-        self.keep_data = True  # scenes run on the visitor's own data where they can
-        self.test_share: float = experiment.holdout  # of that data, while a scene has put it aside
-        self._last_telling: tuple[Any, Telling] | None = None  # and what it was for
+        self.keeping = Keeping(experiment.holdout)
         self.watchers: list[Callable[[], None]] = []
         self._start = experiment.settings()
         self._by_lesson: dict[str, dict[str, Any]] = {}  # the settings that are not shared
@@ -47,22 +46,18 @@ class Visit:
     def go(self, lesson: str = "", view: str = "", scene: str = "") -> None:
         """A scene brings its own settings. Anywhere else, the visitor's come along."""
         target = find(lesson, "lesson", self.course) if lesson else self.lesson
-        if target.is_unit and not scene:  # it has no place outside its steps
-            if target is self.lesson and self.scene and view == self.view.name:
-                return
-            showing = (each for each in target.scenes if each.view == view)
-            scene = next(showing, target.scenes[0]).name
-        preset = find(scene, "scene", target.scenes) if scene else None
-        view = "" if target.is_unit else view
-        view = view or (preset.view if preset else target.views[0].name)
-        shown, put_aside = find(view, "view", target.views), self._own_data_is_put_aside()
+        same_view = target is self.lesson and view == self.view.name
+        if target.is_unit and same_view and self.scene and not scene:  # it has only its steps
+            return
+        shown, preset = target.locate(view, scene)
+        put_aside = self._own_data_is_put_aside()
         if not self.scene:
-            self.test_share = self.experiment.holdout
+            self.keeping.test_share = self.experiment.holdout
         self.lesson, self.view, self.scene, self.click = target, shown, preset, 0
         if preset:
             return self.restore()
         if put_aside:
-            self._assign(ON_OWN_DATA | {"holdout": self.test_share})
+            self._assign(ON_OWN_DATA | {"holdout": self.keeping.test_share})
         # Simulated data is nobody's loss, so a view that cannot serve it brings its own.
         sources = self.experiment.sources().values()
         of_another_family = any(each.family not in self.view.families for each in sources)
@@ -75,13 +70,15 @@ class Visit:
     def restore(self) -> None:
         """Back to the settings of the scene, or the starting ones."""
         self._typed.clear()
-        self._bring_data()
+        data = self.lesson.data_for(self.scene, self.experiment.own_data)
+        if data is not self.experiment.own_data:
+            self.experiment.data = data
         self._assign(self._preset() | self._stepped(self.click))
         self._announce()
 
     def reset(self) -> None:
         self.scene = self.scene if self.lesson.is_unit else None
-        self.click, self.keep_data = 0, True
+        self.click, self.keeping.keep_data = 0, True
         self._by_lesson = self.records()
         self.restore()
 
@@ -89,7 +86,7 @@ class Visit:
         """Apply the good values; for each bad one, leave the setting and say why.
 
         "click" counts as a setting here: it is the step of the scene, from 0, or "last".
-        So do "keep_data" and "test_share".
+        So do those of `Keeping`.
         """
         problems = []
         for name in sorted(raw, key=self._precedence):
@@ -97,9 +94,9 @@ class Visit:
                 if name == "click":
                     self._step_to(raw[name])
                 elif name == "keep_data":
-                    self._keep(yes_or_no(raw[name]), self.test_share)
+                    self._keep(keep_data=yes_or_no(raw[name]))
                 elif name == "test_share" or (name == "holdout" and self._is_retold):
-                    self._keep(self.keep_data, self._checked("holdout", raw[name]))
+                    self._keep(test_share=self._checked("holdout", raw[name]))
                 else:
                     self._assign({name: self._checked(name, raw[name])})
             except ValueError as error:
@@ -112,18 +109,19 @@ class Visit:
         scene = self.scene
         self.go(view=self.view.name)
         self.experiment.param.update(data=data, holdout=0.0, **ON_OWN_DATA)
-        self.test_share = 0.0
-        follows = self.keep_data and not self.lesson.is_unit
-        if scene and follows and not telling(scene, 0.0, self.trial).why_not:
+        self.keeping.test_share = 0.0
+        if scene and not self.scene and self.keeping.keep_data and not self._told(scene).why_not:
             self.go(scene=scene.name)
 
-    def keeping(self, starting: bool = False) -> dict[str, Any]:
-        """What decides how scenes treat the visitor's own data: now, or at the start."""
-        start = {"keep_data": True, "test_share": self._start["holdout"]}
-        if starting:
-            return start
-        share = self.test_share if self.scene and self.experiment.own_data else start["test_share"]
-        return {"keep_data": self.keep_data, "test_share": share}
+    def keeping_changes(self) -> dict[str, Any]:
+        """Where keeping differs from the start. Only a scene has a share beside the holdout."""
+        now, start = self.keeping.settings(), self.keeping_at_start()
+        if not (self.scene and self.experiment.own_data):
+            del now["test_share"]
+        return {name: value for name, value in now.items() if value != start[name]}
+
+    def keeping_at_start(self) -> dict[str, Any]:
+        return Keeping(self._start["holdout"]).settings()
 
     def set_rows_aside(self) -> list[str]:
         """Of the visitor's own data, where a scene is waiting for that; else of what is shown."""
@@ -136,7 +134,7 @@ class Visit:
         now, other = self.experiment, copy(self)
         other.experiment = Experiment(data=now.own_data, learner=now.learner, **now.settings())
         other._by_lesson = {name: dict(values) for name, values in self._by_lesson.items()}
-        other._typed, other.watchers = dict(self._typed), []
+        other._typed, other.keeping, other.watchers = dict(self._typed), copy(self.keeping), []
         return other
 
     def records(self) -> dict[str, dict[str, Any]]:
@@ -178,26 +176,21 @@ class Visit:
                 is_slider = isinstance(control, Slider)
                 offers[name] = self._steps(name, offer, values[name]) if is_slider else offer
         departures = self.differences(values, preset | self._stepped(self.click))
-        told, why_not = self._telling()
+        told, why_not = self._told(self.scene)
         click = min(self.click, self._last_click())  # data that has just come may have fewer steps
         data = experiment.own_data
-        kept = data is self.lesson.data if isinstance(self.lesson, Unit) else self.keep_data
-        own = OwnData(data.name, kept, why_not, data.y_test is not None) if data else None
+        own = OwnData(data, self.keeping.keep_data, why_not) if data else None
         place = self.lesson, self.view, self.scene, click
         return Screen(*place, values, settled, departures, offers, sources, told, own)
 
-    def _telling(self) -> Telling:
+    def _told(self, scene: Scene | None) -> Telling:
         """The scene as it is told on the data at hand. A unit's steps each say which data."""
-        if self.lesson.is_unit or not (self.scene and self.keep_data and self.experiment.own_data):
-            return Telling(self.scene)
-        case = self.scene, self.experiment.own_data, self.test_share
-        if not self._last_telling or self._last_telling[0] != case:
-            self._last_telling = case, telling(self.scene, self.test_share, self.trial)
-        return self._last_telling[1]
+        data = None if self.lesson.is_unit else self.experiment.own_data
+        return self.keeping.tell(scene, data, self.trial)
 
     @property
     def _is_retold(self) -> bool:
-        return self._telling().scene is not self.scene
+        return self._told(self.scene).scene is not self.scene
 
     def trial(self, view: str, settings: Mapping[str, Any]) -> Screen:
         """What that view would show, outside any scene."""
@@ -208,44 +201,38 @@ class Visit:
 
     def _own_data_is_put_aside(self) -> bool:
         """Whether a scene has put the visitor's own data aside, and nobody has chosen since."""
-        if not self._telling().why_not:
+        if not self._told(self.scene).why_not:
             return False
         preset, now = self._preset(), self.experiment.settings()
         return all(now[source] == preset[source] for source in SIMULATION)
 
-    def _keep(self, keep_data: bool, test_share: float) -> None:
+    def _keep(self, **changes: Any) -> None:
         """A scene that changes its data starts again."""
-        if (keep_data, test_share) == (self.keep_data, self.test_share):
+        if changes.items() <= self.keeping.settings().items():
             return
-        was_retold, self.keep_data, self.test_share = self._is_retold, keep_data, test_share
+        was_retold = self._is_retold
+        self.keeping = replace(self.keeping, **changes)
         if was_retold:
-            self._assign({"holdout": test_share})
+            self._assign({"holdout": self.keeping.test_share})
         if was_retold != self._is_retold:
             self.click = 0
         if was_retold or self._is_retold:
             self.restore()
 
     def _last_click(self) -> int:
-        scene = self._telling().scene
+        scene = self._told(self.scene).scene
         return len(Story(scene, self.view).steps) - 1 if scene else 0
 
     def _preset(self) -> dict[str, Any]:
         """The settings of the scene, or the starting ones: what an address leaves unsaid."""
-        if scene := self._telling().scene:
+        if scene := self._told(self.scene).scene:
             return self.lesson_defaults() | DEFAULTS | dict(scene.settings)
         usable = {k: v for k, v in self._start.items() if v != OWN or self.experiment.own_data}
         suitable = {} if OWN in usable.values() else self.view.suitable_data
         return self.lesson_defaults() | DEFAULTS | usable | dict(suitable)
 
-    def _bring_data(self) -> None:
-        """A unit's step is about the unit's data, even if the visitor has opened other data."""
-        data, now = self.lesson.data if isinstance(self.lesson, Unit) else None, self.experiment
-        wanted = not now.own_data or (self.scene and OWN in self.scene.settings.values())
-        if data and wanted and now.own_data is not data:
-            now.data = data
-
     def _stepped(self, click: int) -> dict[str, float]:
-        scene = self._telling().scene
+        scene = self._told(self.scene).scene
         return Story(scene, self.view).sliders_at(click) if scene else {}
 
     def _step_to(self, raw: Any) -> None:
@@ -266,7 +253,7 @@ class Visit:
         control = self.controls.get(name)
         place = list(self.controls).index(name) if control else 0
         later = (
-            name not in ("keep_data", "test_share"),
+            name not in self.keeping.settings(),
             name != "click",
             name not in SOURCE_SETTINGS,
         )
@@ -288,7 +275,7 @@ class Visit:
 
         So is any that the scene's steps go to, which then need no server.
         """
-        scene = self._telling().scene
+        scene = self._told(self.scene).scene
         story = [scene.settings, *(step.sets for step in scene.steps)] if scene else []
         visited = (each[name] for each in story if name in each)
         steps = sorted({*steps, *(value for value in visited if steps[0] < value < steps[-1])})

@@ -34,7 +34,7 @@ def follow(visit: Visit, query: Mapping[str, str]) -> list[Note]:
     """Go where the address says, and return a note for each value that was not used."""
     settings = {k: v for k, v in query.items() if not k.startswith(_NOT_OURS)}
     refusals = _go(visit, {kind: settings.pop(kind, "") for kind in ("lesson", "scene", "view")})
-    start = visit.keeping(starting=True)
+    start = visit.keeping_at_start()
     refusals += visit.change({name: settings.pop(name, value) for name, value in start.items()})
     settings.pop("tile", "")  # the browser's too
     if settings.get("embed", "").lower() in ("true", "scene"):
@@ -63,8 +63,7 @@ def of(visit: Visit, screen: Screen) -> str:
         query["view"] = screen.view.name
     if screen.click:
         query["click"] = screen.click
-    start = visit.keeping(starting=True)
-    query |= {k: as_text(v).lower() for k, v in visit.keeping().items() if v != start[k]}
+    query |= {name: as_text(value).lower() for name, value in visit.keeping_changes().items()}
     query |= {name: spelt(visit, screen, name, value) for name, value in screen.departures.items()}
     if _own_sources(screen) and visit.experiment.own_data:
         query["data"] = _digest(visit.experiment.own_data)

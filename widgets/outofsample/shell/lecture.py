@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from outofsample import units
-from outofsample.live.lesson import Unit
+from outofsample.live.unit import Unit
 from outofsample.runtime.visit import Visit
 
 _PAUSE = 0.15  # seconds between looks at the file

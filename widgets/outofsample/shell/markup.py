@@ -97,7 +97,7 @@ def _stage(screen: Screen, course: Sequence[Lesson], exported: bool) -> str:
 def _work(screen: Screen) -> list[str]:
     """The settings that hold what a learner enters: cells, and the scene's own free choices."""
     scene = screen.scene
-    free = scene.free if scene and (scene.borrowed or not screen.lesson.is_unit) else ()
+    free = scene.free if scene and not screen.lesson.is_lecturers(scene) else ()
     controls = (control for tile in screen.view.tiles for control in tile.controls)
     return [
         control.name

@@ -1,9 +1,6 @@
 """One page's conversation with Python: requests in, pages and frames out. See docs/code.md."""
 
-import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -20,12 +17,13 @@ from outofsample.runtime.visit import Visit
 
 from . import address, markup
 from .background import Then, in_background
+from .data_form import DataForm
 from .lecture import Lecture
 from .notes import Note, about_data
 from .room.classroom import Classroom
 from .room.presenter import Presenter
 from .takeaways import Takeaways
-from .upload import Form, Upload
+from .upload import Upload
 
 Task = Callable[[], None]
 
@@ -49,13 +47,13 @@ class Session:
         self._scheduler = Scheduler(self._post)
         self._lookahead = Lookahead(self._scheduler, self._send_ahead)
         self._regions: dict[str, str] = {}  # as the browser has them
-        self._written_form: tuple[Upload | None, str] = None, ""
         self._request = ""
         self._unfollowed: Mapping[str, str] | None = None  # an address that waits for its data
         self._answering = self._greeted = self._restoring = self._stale = False
         self._watcher: Any = None
-        self._reading = threading.Lock()
-        self._takeaways = Takeaways(visit, upload, self._post, lambda: self._watcher is not None)
+        self._form = DataForm(upload, self._in_background, self._use, self._restore)
+        takeaways = Takeaways(visit, upload, self._post, lambda: self._watcher is not None)
+        self._actions = self._form.actions | takeaways.actions
 
     def connect(self, send: Callable[[str], None], on_loop: Callable[[Task], None]) -> None:
         self._send, self._on_loop = send, on_loop
@@ -92,14 +90,14 @@ class Session:
         return dumps({"page": self._page(screen), "frames": frames}).decode()
 
     def receive(self, message: Mapping[str, Any]) -> None:
-        """A request may change settings, and then ask for a takeaway or for a `_do_…` below."""
+        """A request may change settings, and then ask for one of `_actions` or a `_do_…` below."""
         self._request, self._answering = message.get("id", ""), True
         action = message.get("do", "")
         try:
             if action != "hello" and not self._restoring:
                 self._change(message.get("set", {}))
             if action:
-                do = self._takeaways.actions.get(action) or getattr(self, f"_do_{action}")
+                do = self._actions.get(action) or getattr(self, f"_do_{action}")
                 do(**message.get("with", {}))
         except ValueError as error:
             self._notes.append(Note("refused", str(error)))
@@ -136,7 +134,7 @@ class Session:
         page["regions"] |= {
             "mistakes": str(markup.macros("unit").mistakes(self.lecture and self.lecture.problem)),
             "join": markup.invitation(self.classroom.explore_url if self.classroom else ""),
-            "upload": self._form(),
+            "upload": self._form.html(),
         }
         return page | {"address": address.of(self.visit, screen), "notes": list(self._notes)}
 
@@ -144,13 +142,6 @@ class Session:
         page = markup.page(screen, visit.course) | {"address": address.of(visit, screen)}
         ahead = {"ticket": ticket, "page": page, "frames": list(map(orjson.Fragment, frames))}
         self._post(dumps({"ahead": ahead}))
-
-    def _form(self) -> str:
-        """A wide table's is slow to write, and most requests leave it as it was."""
-        if self._written_form[0] != self.upload:
-            upload = replace(self.upload)
-            self._written_form = upload, str(markup.macros("data").upload(upload))
-        return self._written_form[1]
 
     def _without_unchanged_regions(self, page: dict[str, Any]) -> dict[str, Any]:
         regions, before = page["regions"], self._regions
@@ -174,21 +165,23 @@ class Session:
     def _in_background(self, work: Callable[[], Any], then: Then) -> None:
         in_background(work, lambda *outcome: self._on_loop(partial(then, *outcome)))
 
-    def _read(self, work: Callable[[], Any], then: Then) -> None:
-        """One step of reading the visitor's file. Steps never overlap."""
-
-        def alone() -> Any:
-            with self._reading:
-                return work()
-
-        self._in_background(alone, then)
-
-    def _show_upload(self, data: Dataset | None, problem: str) -> None:
-        self.upload.problem = problem
+    def _use(self, data: Dataset | None, outcome: str) -> None:
         if data is not None:
             self.visit.use(data)
             self._notes = about_data(data.notes)
-        self._post(dumps({"data": "refused" if problem else "used" if data else "read"}))
+        self._post(dumps({"data": outcome}))
+        self.refresh()
+
+    def _restore(self, data: Dataset | None, outcome: str) -> None:
+        """The data from before a reload comes back to the settings that the address holds."""
+        self._restoring = False
+        if data is not None:
+            settings = self.visit.experiment.settings()
+            self.visit.experiment.data = data
+            self.visit.experiment.param.update(settings)
+            if self._unfollowed is not None:
+                self.follow(self._unfollowed)
+        self._post(dumps({"data": outcome}))
         self.refresh()
 
     def _do_hello(self, has_data: bool = False) -> None:
@@ -223,7 +216,7 @@ class Session:
         self._change(self.visit.screen().suitable_data())
 
     def _do_keep_data(self) -> None:
-        self._change({"keep_data": not self.visit.keep_data})
+        self._change({"keep_data": not self.visit.keeping.keep_data})
 
     def _do_set_rows_aside(self) -> None:
         self._notes = [Note("refused", text) for text in self.visit.set_rows_aside()]
@@ -253,38 +246,3 @@ class Session:
             self._presenter = Presenter(self.classroom.room, self.visit, self._post)
             self._post(dumps({"room": {"panels": self.classroom.panels()}}))
         self._presenter.hear(place, phase, wish)
-
-    def _do_upload(self, chunk: str, first: bool) -> None:
-        self.upload.receive(chunk, first)
-
-    def _do_open(self, name: str, form: Form | None = None) -> None:
-        opening = partial(self.upload.open, name, form)
-        self._read(opening, lambda _, why: self._show_upload(None, why))
-
-    def _do_revise(self, form: Form) -> None:
-        self._read(partial(self.upload.revise, form), lambda _, why: self._show_upload(None, why))
-
-    def _do_use(self, form: Form) -> None:
-        self._read(partial(self.upload.choose, form), self._show_upload)
-
-    def _do_restore(self, name: str, form: Form) -> None:
-        """Reads the file that was just sent again, or without a `name` the command's own."""
-
-        def read() -> Dataset:
-            if name:
-                with suppress(ValueError):  # the form may hold the choices that make it readable
-                    self.upload.open(name)
-            return self.upload.choose(form)
-
-        def restored(data: Dataset | None, problem: str) -> None:
-            self.upload.problem, self._restoring = problem, False
-            if data is not None:
-                settings = self.visit.experiment.settings()
-                self.visit.experiment.data = data
-                self.visit.experiment.param.update(settings)
-                if self._unfollowed is not None:
-                    self.follow(self._unfollowed)
-            self._post(dumps({"data": "refused" if problem else "restored"}))
-            self.refresh()
-
-        self._read(read, restored)

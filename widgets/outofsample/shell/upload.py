@@ -12,7 +12,7 @@ from outofsample.data.reading.design import to_dataset
 from outofsample.data.reading.files import Reading, read_file
 from outofsample.data.reading.options import ReadOptions
 from outofsample.data.reading.raw_data import RawData
-from outofsample.live.lesson import Unit
+from outofsample.live.unit import Unit
 from outofsample.runtime.visit import Visit
 
 Form = Mapping[str, list[str]]  # the fields of templates/data.html

@@ -11,7 +11,8 @@ from typing import Any
 from outofsample.data.dataset import DataFile, Dataset
 from outofsample.data.sources import OWN
 from outofsample.lessons import NAMES
-from outofsample.live.lesson import Scene, Unit
+from outofsample.live.lesson import Scene
+from outofsample.live.unit import Unit
 
 from . import files
 from .document import Data, Entry, if_valid, usable, validate

@@ -7,7 +7,8 @@ from textwrap import fill
 from outofsample.experiment import Experiment
 from outofsample.lessons import course
 from outofsample.live.controls import Numbers, Ticks, as_text
-from outofsample.live.lesson import Scene, Unit, View
+from outofsample.live.lesson import Scene, View
+from outofsample.live.unit import Unit
 from outofsample.live.words import count, short
 from outofsample.runtime.screen import Screen
 from outofsample.runtime.visit import Visit

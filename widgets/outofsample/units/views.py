@@ -9,9 +9,10 @@ from outofsample.experiment import Experiment
 from outofsample.lessons import course
 from outofsample.live.content import Formula
 from outofsample.live.controls import Control
-from outofsample.live.lesson import Scene, Unit, View
+from outofsample.live.lesson import Scene, View
 from outofsample.live.parts import needs
 from outofsample.live.shared import SHARED, SIMULATION
+from outofsample.live.unit import Unit
 from outofsample.runtime.visit import Visit
 
 SLIDE = View("words", "Words", [], lambda: Formula(r"\text{This step has no formula.}"))

@@ -79,12 +79,7 @@ def _solver(visit: Visit) -> Button | None:
 def _set_apart(visit: Visit, exercises: Sequence[Screen]) -> None:
     """A built-in worked example gets other numbers than an exercise, which it would solve."""
     screen, scene = visit.screen(), visit.scene
-    if (
-        not scene
-        or scene.question
-        or _solver(visit)
-        or (visit.lesson.is_unit and not scene.borrowed)
-    ):
+    if not scene or scene.question or _solver(visit) or visit.lesson.is_lecturers(scene):
         return
     for seed in count():
         values = visit.screen().values
