@@ -9,7 +9,7 @@ import numpy as np
 
 from outofsample.data.bundled import load
 from outofsample.stats import criteria
-from outofsample.stats.subsets.batched import Problems, random_halves
+from outofsample.stats.subsets.batched import Problems
 from outofsample.stats.subsets.exhaustive import all_subsets, best_subset
 from outofsample.stats.subsets.resampling import (
     cross_validate_search,
@@ -19,6 +19,7 @@ from outofsample.stats.subsets.resampling import (
 from outofsample.stats.subsets.steps import steps_along, steps_by_aic, subset_deviance
 from outofsample.stats.subsets.stepwise import backward, floating, forward
 from tests.benchmarks.timing import Row, median_ms
+from tests.stats.subsets.oracles import random_halves
 
 
 def correlated(n, p):

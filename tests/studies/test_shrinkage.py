@@ -18,7 +18,6 @@ from outofsample import stats
 from outofsample.data.dataset import Dataset
 from outofsample.data.sources import TableSource
 from outofsample.stats.arrays import Undefined
-from outofsample.stats.subsets.batched import random_halves
 from outofsample.studies.common.subsample import at_most
 from outofsample.studies.shrinkage.slopes import (
     ALPHA,
@@ -42,6 +41,7 @@ from outofsample.studies.shrinkage.tuning import components_pick, fold_labels, t
 from outofsample.studies.shrinkage.two_features import leading_pair
 from tests.lessons.reading import assert_no_rounding_shown, download
 from tests.lessons.walking import visit_to
+from tests.stats.subsets.oracles import random_halves
 
 DECOY = TableSource.named("decoy", 100, 6, 0.5, 16)
 FEW_ROWS = TableSource.named("sparse", 30, 20, 1.0, 6)

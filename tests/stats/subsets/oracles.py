@@ -5,7 +5,14 @@ from itertools import combinations
 import numpy as np
 from hypothesis import strategies as st
 
+from outofsample.stats import assign_folds
+
 TIE = 1e-11
+
+
+def random_halves(n, count, rng=0):
+    """(count, n) marks of n // 2 rows each."""
+    return assign_folds(n, 2, rng, repeats=count) == 1
 
 
 def lstsq_rss(X, y, subset):

@@ -12,7 +12,7 @@ from outofsample.stats.arrays import Undefined
 from outofsample.stats.learners.least_squares import LeastSquares
 from outofsample.stats.resampling.splits import assign_folds
 from outofsample.stats.subsets import resampling as search_resampling
-from outofsample.stats.subsets.batched import Problems, random_halves
+from outofsample.stats.subsets.batched import Problems
 from outofsample.stats.subsets.exhaustive import best_subset
 from outofsample.stats.subsets.resampling import (
     cross_validate_search,
@@ -20,7 +20,7 @@ from outofsample.stats.subsets.resampling import (
     selection_leak,
 )
 from outofsample.stats.subsets.stepwise import backward, forward
-from tests.stats.subsets.oracles import awkward
+from tests.stats.subsets.oracles import awkward, random_halves
 
 SINGLE = {"best": best_subset, "forward": forward, "backward": backward}
 

@@ -18,10 +18,10 @@ from outofsample.stats.families import FAMILIES
 from outofsample.stats.linalg.glm import Design
 from outofsample.stats.progress import listening
 from outofsample.stats.subsets import branch_and_bound_glm, tree
-from outofsample.stats.subsets.batched import Problems, random_halves
+from outofsample.stats.subsets.batched import Problems
 from outofsample.stats.subsets.likelihoods import Likelihoods
 from outofsample.stats.subsets.steps import steps_along, subset_deviance
-from tests.stats.subsets.oracles import as_sets, awkward_data
+from tests.stats.subsets.oracles import as_sets, awkward_data, random_halves
 
 SEARCHES = {"best": stats.best_subset, "forward": stats.forward, "backward": stats.backward}
 families = pytest.mark.parametrize("family", ["binomial", "poisson"])

@@ -18,9 +18,7 @@ def cross_validate_path(
     y: ArrayLike,
     *,
     folds: FoldsLike = 10,
-    groups: ArrayLike | None = None,
     family: str = "gaussian",
-    loss: str | None = None,
     rng: Seed = 0,
 ) -> CrossValidation[Floats]:
     """`cross_validate` at every step of, say, `partial(ridge_refits, penalties=grid)`.
@@ -29,8 +27,8 @@ def cross_validate_path(
     """
     X, kind = as_features(X), as_family(family)
     y, _ = kind.response(y, len(X))
-    splits = as_folds(folds, X, y, rng, strata=kind.strata(y), groups=groups)
-    return score_path(refits, X, y, splits, kind, as_loss(loss, kind))
+    splits = as_folds(folds, X, y, rng, strata=kind.strata(y))
+    return score_path(refits, X, y, splits, kind, as_loss(None, kind))
 
 
 def score_path(

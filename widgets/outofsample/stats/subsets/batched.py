@@ -7,12 +7,11 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Ints, Seed, as_features, finite_array, whole_number
+from ..arrays import Bools, Floats, Ints, as_features, finite_array
 from ..families import GAUSSIAN, Family, FamilyName, as_family
 from ..linalg import crossproducts
 from ..linalg.crossproducts import CrossProducts, Factors, Scaling
 from ..progress import stage
-from ..resampling.splits import assign_folds
 from .blocks import Blocks, Labels
 from .fits import SubsetFits, fit_subsets, glm_subset_fits
 from .likelihoods import Likelihoods
@@ -188,11 +187,6 @@ class _Glm(Problems):
         with stage(1, 1):
             fits = self.likelihoods.fit_each(as_subsets(included, (len(self.rows), self.p)))
         return glm_subset_fits(self.likelihoods, fits)
-
-
-def random_halves(n: int, count: int, rng: Seed = 0) -> Bools:
-    """(count, n) marks of n // 2 rows each. More halves extend fewer."""
-    return assign_folds(n, 2, rng, repeats=whole_number(count, "count", 1)) == 1
 
 
 def as_responses(responses: ArrayLike, n: int, family: Family = GAUSSIAN) -> Floats:

@@ -123,23 +123,22 @@ def selection_leak(
     responses: ArrayLike,
     *,
     max_size: int,
-    search: Search = "forward",
     folds: FoldsLike = 10,
     rng: Seed = 0,
 ) -> SelectionLeak:
-    """Selecting before cross-validating, beside selecting inside each fold, on (B, n) responses."""
+    """Forward selection before cross-validating, and inside each fold, on (B, n) responses."""
     X = as_features(X)
     responses = as_responses(responses, len(X))
     splits = as_folds(folds, X, responses[0], rng)
-    largest = largest_size(search, splits.fewest_training_rows, X.shape[1], max_size)
+    largest = largest_size("forward", splits.fewest_training_rows, X.shape[1], max_size)
     whole = Problems.of_responses(X, responses)
     with stage(0, 0):
-        leaked = whole.search(search, max_size=largest).included
+        leaked = whole.search("forward", max_size=largest).included
 
     def kernel(batch: Batch) -> HeldOut:
         (seen,), (rows,) = batch.training, batch.rows
         training = Problems.of_responses(X[seen], responses[:, seen])
-        ways = leaked, training.search(search, max_size=largest).included
+        ways = leaked, training.search("forward", max_size=largest).included
         predictions = [
             [training.fit(included[:, size]).predict(X[rows]) for size in range(largest + 1)]
             for included in ways

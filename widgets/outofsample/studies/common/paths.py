@@ -155,11 +155,9 @@ def exact_if_quick(
     return "forward" if table.term_count > most or why_not(table, "best", rows) else "best"
 
 
-def best_or_forward(
-    n: int, p: int, most: int = MOST_FEATURES_FOR_BEST, family: FamilyName = "gaussian"
-) -> Search:
+def best_or_forward(n: int, p: int, most: int) -> Search:
     """Best subset where it can run and there are at `most` so many features, else forward."""
-    return "best" if p <= most and not refusal("best", n, p, family) else "forward"
+    return "best" if p <= most and not refusal("best", n, p) else "forward"
 
 
 def available(table: TableSource) -> list[str]:

@@ -144,8 +144,3 @@ def merged_levels(table: TableSource, kept: Bools) -> dict[str, list[str]]:
             dropped = (level for level, on in zip(category.levels, held, strict=True) if not on)
             merged[category.name] = [*dropped, category.reference]
     return merged
-
-
-def false_positives(table: TableSource, model: SelectedModel) -> Bools:
-    """For each kept feature: is it significant although its true coefficient is 0?"""
-    return model.significant & (table.coef[model.kept] == 0)
