@@ -57,9 +57,8 @@ def test_the_relaxation_never_passes_the_cheapest_refusal(seed, n, steps):
     X, y = chained(n, 9, np.random.default_rng(seed).normal(size=seed % 10), seed)
     lowest, X = lowest_by_size(X, y), X - X.mean(0)
     inverse = np.linalg.inv(X.T @ X)[None]
-    scale, taking = np.sqrt(shrunken_weights(inverse)), np.arange(1.0, 9)[None]
-    scaled, coef = inverse * scale * scale.T, inverse @ X.T @ y * scale
-    cost = relaxed_costs(scaled, coef, taking, steps, 0)[0]
+    coef, weights = (inverse @ X.T @ y).T, shrunken_weights(inverse).T
+    cost = relaxed_costs(inverse, coef, weights, np.arange(1, 9), steps, 0).max(1)
     assert (cost <= lowest[-2::-1] - lowest[-1] + 1e-9 * lowest[0]).all()
 
 

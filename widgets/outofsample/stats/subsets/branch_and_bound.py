@@ -8,7 +8,8 @@ A node of the tree holds two matrices over its undecided features and y:
   together. Its corner is minus that fit's RSS, which no subset below the node can beat.
 
 Taking a feature eliminates it from `left`, and refusing it eliminates it from `swept`. The two
-lie side by side on a third axis, so that one step does both.
+lie side by side on a third axis, so that one step does both. A size that a bound has closed for a
+node stays closed below it, which leaves the relaxation only a few sizes to aim at.
 """
 
 import numpy as np
@@ -19,15 +20,13 @@ from ..linalg.full_fit import FullFit, bordered
 from . import tree
 from .greedy import backward_order
 from .relaxation import relaxed_costs, shrunken_weights
-from .tree import Incumbents, Nodes, column_keys, explore
+from .tree import Incumbents, Nodes, column_keys, explore, within
 
-# The bound from summed costs needs an eigenvalue, which pays from this many nodes per problem.
-WORTH_SUMMING = 64
-# The relaxation pays from this many numbers per problem in a level, and this many undecided.
-WORTH_RELAXING, FEWEST_TO_RELAX = 3 * 2**14, 10
-# It aims at these places in the range of sizes where a node could still win, on a log scale.
-AIMS = np.array([0, 0.2, 0.45, 0.7])
-STEPS, STEPS_AT_THE_ROOT = 5, 40
+# From this many nodes per problem, a level is worth summed costs, and weights of its own.
+WORTH_SUMMING, WORTH_WEIGHING = 256, 64
+# The relaxation pays from this many numbers per problem in its inverses, and this many undecided.
+WORTH_RELAXING, FEWEST_TO_RELAX = 2**13, 10
+STEPS, STEPS_AT_THE_ROOT = 6, 40
 # With few rows to spare it is weak. Where it spares over this share, it rests for so many batches.
 MOST_SPARED, REST = 0.9, 10
 
@@ -49,7 +48,7 @@ class CrossProductTree:
         self.count, self.sizes, self.keys = count, p + 1, column_keys(p)[order.T]
         # What comes from an inverse is only this exact, so the search finds backward's sets anew.
         slack = _rounding_in(fit.inverse.diagonal(axis1=1, axis2=2).T) + np.zeros(count)
-        self.trusted = 1 - slack.max()  # the share of a cost that rounding cannot explain
+        self.doubt = slack.max()  # the share of a cost that rounding could explain
         rss += slack[:, None] * products.yy[:, None]
         rss[:, 0] = products.yy
         floor = fit.rss + _rounding_in(fit.coef.T**2) + TIE
@@ -62,79 +61,81 @@ class CrossProductTree:
         swept = bordered(fit.inverse, fit.coef, slack - fit.rss)[reorder]
         self.weights: dict[int, Floats] = {}  # by level, once a level is wide enough to pay
         self.rests = [0] * p  # by level
-        pair = np.stack([left, swept], 2)
-        self.root = Nodes(pair, problem * self.sizes, self.best.key[:, 0].copy())
+        self.root = Nodes.root(np.stack([left, swept], 2))
 
     def children(self, nodes: Nodes) -> Nodes:
         """Refuse and take the next feature in every node; keep the children that could win."""
-        pair, cell, key = nodes
-        width, count = len(pair) - 1, len(key)
+        pair = nodes.matrices
+        width, count = len(pair) - 1, nodes.width
         # In this order: `left` after refusing and after taking, then `swept` after each.
         pairs = np.concatenate([pair[1:, 1:, :1], eliminate(pair), pair[1:, 1:, 1:]], 2)
-        children = Nodes(
-            pairs.reshape(width, width, 2, 2 * count),
-            np.concatenate([cell, cell + 1]),
-            np.concatenate([key, key + self.keys[-width].take(cell // self.sizes)]),
-        )
-        last = width == 1
-        if not last and pairs.size < tree.WORTH_PRUNING:
+        pairs = pairs.reshape(width, width, 2, 2 * count)
+        children = nodes.branch(pairs, self.keys[-width].take(nodes.cell // self.sizes))
+        if width > 1 and pairs.size < tree.WORTH_PRUNING:
             return children  # each chosen set lives on in a child, so recording can wait too
-        self.best.record(children.matrices[-1, -1, 0], children.cell, children.key)
-        if last:
+        # What taking each undecided feature alone would gain, and what refusing it would cost.
+        alone = pairs[-1, :-1] ** 2 * reciprocal(pairs.diagonal().transpose(2, 0, 1)[:-1], TIE)
+        self._record(children, alone[:, 0])
+        if width == 1:
             return children
-        hopeful = self._could_win(children)
+        hopeful = self._could_win(children, alone[:, 1])
         hopeful[count:] &= pair[0, 0, 0] > TIE  # a constant feature is in no best subset
         return children.take(hopeful.nonzero()[0])
 
     def root_bounds(self, largest: int) -> Floats:
-        """(B, largest + 1): by size, an RSS that no subset can beat."""
-        p, root = self.sizes - 1, self.root
-        taking = np.tile(np.arange(1.0, largest + 1), (self.count, 1))
-        cost = self._relaxed(root, np.arange(self.count), taking, STEPS_AT_THE_ROOT)
-        by_size = np.pad(np.maximum(cost, 0)[::-1], ((0, 1), (0, 0)))[: min(p, largest) + 1]
-        return (by_size - root.matrices[-1, -1, 1]).T
+        """For one problem: by size, an RSS that no subset can beat."""
+        swept, taking = self.root.matrices[:, :, 1], np.arange(1, largest + 1)
+        inverse, coef = np.ascontiguousarray(swept[:-1, :-1].T), swept[-1, :-1]
+        weights = self._weights(len(coef), self.root.cell)
+        cost = relaxed_costs(inverse, coef, weights, taking, STEPS_AT_THE_ROOT, self.doubt)
+        return np.append(cost.max(1, initial=0)[::-1], 0)[: largest + 1] - swept[-1, -1]
 
-    def _could_win(self, nodes: Nodes) -> Bools:
-        left, swept = nodes.matrices[:, :, 0], nodes.matrices[:, :, 1]
-        undecided, squares, rss = len(left) - 1, swept[-1, :-1] ** 2, -swept[-1, -1]
+    def _record(self, nodes: Nodes, gain: Floats) -> None:
+        """Each chosen set, alone and with any one of the undecided."""
+        rss, (_, cell, key, _) = nodes.matrices[-1, -1, 0], nodes
+        feature, node = (gain >= rss - self.best.limit.take(cell + 1, mode="clip")).nonzero()
+        parent = cell[node]
+        self.best.record(
+            np.concatenate([rss, rss[node] - gain[feature, node]]),
+            np.concatenate([cell, parent + 1]),
+            np.concatenate([key, key[node] + self.keys[feature - len(gain), parent // self.sizes]]),
+        )
+
+    def _could_win(self, nodes: Nodes, cost: Floats) -> Bools:
+        """Closes the sizes at which a node cannot, and says which nodes have any left."""
+        swept, reach, undecided = nodes.matrices[:, :, 1], nodes.open, len(cost)
+        allowance = self.best.allowance(nodes, -swept[-1, -1])
         # Subsets that refuse several features pay at least what the dearest of those costs alone,
         # and at least the sum of their shrunken costs.
-        cost = squares / np.maximum(swept.diagonal().T[:-1], TIE)
         cost.sort(0)
-        if len(nodes.key) > WORTH_SUMMING * self.count:
-            squares *= self._weights(undecided, nodes.cell)
+        if nodes.width > WORTH_SUMMING * self.count:
+            squares = swept[-1, :-1] ** 2 * self._weights(undecided, nodes.cell)
             squares.sort(0)
             cost = np.maximum(cost, squares.cumsum(0))
-        gain = left[-1, :-1] ** 2 / np.maximum(left.diagonal().T[:-1], TIE)
-        one_more = left[-1, -1] - gain.max(0)
-        cost *= self.trusted
-        reach = self.best.within_reach(nodes.cell, rss, cost, one_more)
+        reach &= within(allowance, (1 - self.doubt) * cost)
+        reach[0] = False  # those have been recorded
         hopeful: Bools = np.logical_or.reduce(reach)
         self.rests[undecided] -= 1
-        worth = nodes.numbers > WORTH_RELAXING * self.count and undecided >= FEWEST_TO_RELAX
-        if worth and self.rests[undecided] < 0:
-            # The bounds for refusing none or one, and for taking one, are exact already.
-            some = np.flatnonzero(hopeful & ~(reach[-1] | reach[0] | reach[-2]))
-            reach = reach[:, some]
-            fewest, most = reach[::-1].argmax(0)[:, None], undecided - 1 - reach.argmax(0)[:, None]
-            cost = self._relaxed(nodes, some, fewest * (most / fewest) ** AIMS, STEPS)
-            reach &= self.best.within_reach(nodes.cell[some], rss[some], cost, one_more[some])
-            hopeful[some] = reach.any(0)
-            self.rests[undecided] = REST * (hopeful[some].sum() > MOST_SPARED * len(some))
+        if undecided < FEWEST_TO_RELAX or self.rests[undecided] >= 0:
+            return hopeful
+        # The bounds for refusing none or one are exact already.
+        some = (hopeful > (reach[-1] | reach[-2])).nonzero()[0]
+        if len(some) * undecided**2 > WORTH_RELAXING * self.count:
+            open = reach.take(some, 1)
+            fewest, most = open.argmax(0) + 1, undecided - open[::-1].argmax(0)
+            swept = swept[:, :-1].T[some].mT
+            weights = self._weights(undecided, nodes.cell[some])
+            taking = np.sqrt(fewest * most)
+            cost = relaxed_costs(swept[:, :-1], swept[:, -1].T, weights, taking, STEPS, self.doubt)
+            reach[:, some] = open = open & within(allowance.take(some, 1), cost)
+            hopeful[some] = spared = np.logical_or.reduce(open)
+            self.rests[undecided] = REST * (spared.sum() > MOST_SPARED * len(some))
         return hopeful
-
-    def _relaxed(self, nodes: Nodes, some: Ints, taking: Floats, steps: int) -> Floats:
-        """(undecided, some): row t is at most the cost of refusing any t + 1 features."""
-        swept = np.ascontiguousarray(nodes.matrices[:, :-1, 1].T[some].mT)
-        scale = np.sqrt(self._weights(swept.shape[2], nodes.cell[some]).T)
-        swept *= scale[:, None]
-        inverse, coef = swept[:, :-1], swept[:, -1]
-        inverse *= scale[:, :, None]
-        return self.trusted * relaxed_costs(inverse, coef, taking, steps, 1 - self.trusted).T
 
     def _weights(self, undecided: int, cell: Ints) -> Floats:
         """(undecided, nodes). A level's weights hold below it, so nearby levels share them."""
-        near = range(undecided, undecided + undecided // 20 + 1)
+        above = undecided // 20 if len(cell) > WORTH_WEIGHING * self.count else undecided
+        near = range(undecided, undecided + above + 1)
         level = next((known for known in near if known in self.weights), undecided)
         if level not in self.weights:
             rest = slice(-1 - level, -1)

@@ -29,7 +29,7 @@ from ..linalg.qr_stack import (
 from ..progress import BATCH_NUMBERS
 from . import tree
 from .greedy_qr import backward_order_qr, forward_order_qr
-from .tree import Incumbents, Nodes, as_included, column_keys, explore
+from .tree import Incumbents, Nodes, as_included, column_keys, explore, within
 
 # The root of a ridge penalty that stops the rounding in an exact dependence from explaining y.
 RIDGE = 1e-13
@@ -77,21 +77,19 @@ class QRTree:
         # The penalty lifts each bound a little, by more where coefficients are large.
         coef = np.einsum("ijn,jn->in", _inverse(root), root[:-1, -1])
         self.slack = np.minimum(4 * RIDGE**2 * (coef**2).sum(0), TIE)
-        self.root = Nodes(root, problem * (p + 1), self.best.key[:, 0].copy())
+        self.root = Nodes.root(root)
 
     def children(self, nodes: Nodes) -> Nodes:
         """Refuse and take the next feature in every node; keep the children that could win."""
-        triangles, cell, key = nodes
+        triangles, cell, key, open = nodes
         width, count = len(triangles) - 1, len(key)
-        taken = Nodes(triangles[1:, 1:], cell + 1, key + self.keys[-width][cell // (self.p + 1)])
+        keys = self.keys[-width][cell // (self.p + 1)]
+        taken = Nodes(triangles[1:, 1:], cell + 1, key + keys, open[1:])
         self._record(taken)
         if width == 1:
             return taken
-        children = Nodes(
-            np.concatenate([without_first(triangles), taken.matrices], -1),
-            np.concatenate([cell, taken.cell]),
-            np.concatenate([key, taken.key]),
-        )
+        both = np.concatenate([without_first(triangles), taken.matrices], -1)
+        children = nodes.branch(both, keys)
         hopeful = np.ones(2 * count, bool)
         if children.matrices.size >= tree.WORTH_PRUNING // 2:
             hopeful = self._could_win(children)
@@ -102,7 +100,7 @@ class QRTree:
         return children.take(np.flatnonzero(hopeful))
 
     def _record(self, nodes: Nodes) -> None:
-        best, (triangles, cell, key) = self.best, nodes
+        best, (triangles, cell, key, _) = self.best, nodes
         bound = (triangles[:, -1] ** 2).sum(0) - self.slack[cell // (self.p + 1)]
 
         def contenders(index: Ints) -> Ints:
@@ -145,9 +143,10 @@ class QRTree:
         cost.sort(0)
         gain = np.einsum("ijn,in->jn", features, y) ** 2
         gain /= np.einsum("ijn,ijn->jn", features, features)
-        rss = triangles[-1, -1] ** 2 - slack
-        one_more = rss + (1 - TIE) * (y**2).sum(0) - gain.max(0)
-        return np.logical_or.reduce(self.best.within_reach(nodes.cell, rss, cost, one_more))
+        allowance = self.best.allowance(nodes, triangles[-1, -1] ** 2 - slack)
+        reach = within(allowance, cost)
+        reach[0] = (1 - TIE) * (y**2).sum(0) - gain.max(0) <= allowance[0]
+        return np.logical_or.reduce(reach)
 
 
 def _inverse(triangles: Floats) -> Floats:

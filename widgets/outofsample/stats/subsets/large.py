@@ -99,7 +99,7 @@ class LargeSearch(Proof):
 
     def bounds(self) -> Job:
         if isinstance(self.tree, CrossProductTree):
-            self.lower = np.maximum(self.lower, self.tree.root_bounds(len(self.lower) - 1)[0])
+            self.lower = np.maximum(self.lower, self.tree.root_bounds(len(self.lower) - 1))
         yield from super().bounds()
 
     def swaps(self) -> Job:

@@ -13,7 +13,7 @@ each feature is in by a fraction from 0 to 1. Any h is valid, so a few steps tow
 import numpy as np
 
 from ..arrays import Floats
-from ..linalg.crossproducts import TIE, reciprocal
+from ..linalg.crossproducts import TIE, reciprocal, times
 
 # Steps of the Douglas–Rachford method converge faster when they are stretched, by less than 2.
 STRETCH = 1.5
@@ -33,30 +33,31 @@ def shrunken_weights(inverse: Floats) -> Floats:
 
 
 def relaxed_costs(
-    inverse: Floats, coef: Floats, taking: Floats, steps: int, doubt: float
+    inverse: Floats, coef: Floats, weights: Floats, taking: Floats, steps: int, doubt: float
 ) -> Floats:
-    """(nodes, m): entry t is at most the cost of refusing any t + 1 features.
+    """(m, nodes): row t is at most the cost of refusing any t + 1 features.
 
-    `inverse`, (nodes, m, m), and `coef`, (nodes, m), are scaled. The bound is tightest near the
-    numbers of features to take that `taking`, (nodes, a few), names. `doubt` is the rounding in V.
+    `inverse` is (nodes or 1, m, m); `coef` and `weights` are (m, nodes or 1). Each node's bound is
+    tightest near the number of features that it is `taking`. `doubt` is the rounding in V.
     """
-    coef, width = coef[:, None], coef.shape[1]
-    x = np.repeat(2 * coef, taking.shape[1], 1)
+    scale, width, count = np.sqrt(weights), len(coef), len(taking)
+    coef = np.multiply(coef, scale, out=np.empty((width, count)))
+    x, ones, wanted = 2 * coef, np.ones(width), taking + 1
     # A feature is out where |x| is below the threshold, and wholly in from twice that.
-    ranked = np.sort(np.abs(coef[:, 0]))
-    threshold = TIE + 4 / 3 * np.take_along_axis(ranked, width - taking.round().astype(int), 1)
-    ones, wanted = np.ones(width), taking + 1
-    for _ in range(steps):
+    last_in = width - np.rint(taking).astype(np.intp)
+    threshold = TIE + 4 / 3 * np.sort(np.abs(coef), 0)[last_in, np.arange(count)]
+    for step in range(1, steps + 1):
         fraction = np.abs(x)
-        fraction /= threshold[:, :, None]
-        np.clip(fraction, 1, 2, out=fraction)  # plus 1
-        threshold *= ((fraction @ ones - (width - 1)) / wanted) ** PULL
+        fraction /= threshold
+        fraction.clip(1.0, 2.0, fraction)  # plus 1
         refused = x / fraction
         kept = x - refused
         h = kept - refused
-        moved = h @ inverse
-        x += STRETCH * (coef + moved - kept)
+        moved = scale * times((scale * h).T, inverse).T
+        if step < steps:
+            threshold *= ((ones @ fraction - (width - 1)) / wanted) ** PULL
+            x += STRETCH * (coef + moved - kept)
     moved -= h
     squares = (coef + moved) ** 2
-    squares.sort()
-    return (squares.cumsum(2) + np.vecdot(h, moved - doubt * h)[:, :, None]).max(1)
+    squares.sort(0)
+    return (1 - doubt) * (squares.cumsum(0) + ones @ (h * (moved - doubt * h)))

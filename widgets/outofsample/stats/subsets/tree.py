@@ -14,7 +14,7 @@ from ..arrays import Bools, Floats, Ints
 from ..progress import BATCH_NUMBERS, report
 
 # Below this many numbers in a level, testing the bounds takes longer than the nodes that it saves.
-WORTH_PRUNING = 2**14
+WORTH_PRUNING = 2**15
 LARGE_MATRIX = 32  # in rows
 
 
@@ -42,6 +42,23 @@ class Nodes(NamedTuple):
     matrices: Floats  # (undecided + 1, undecided + 1, ..., nodes), with y last
     cell: Ints  # problem * (p + 1) + the number of chosen features
     key: Ints  # the sum of the chosen features' `column_keys`
+    open: Bools  # (undecided, nodes): row t says whether taking t + 1 of them could still win
+
+    @classmethod
+    def root(cls, matrices: Floats) -> "Nodes":
+        p, count = len(matrices) - 1, matrices.shape[-1]
+        key = np.zeros(count, column_keys(p).dtype)
+        return cls(matrices, (p + 1) * np.arange(count), key, np.ones((p, count), bool))
+
+    def branch(self, matrices: Floats, keys: Ints) -> "Nodes":
+        """Those that refuse the next feature, then those that take it. `keys` holds its key."""
+        _, cell, key, open = self
+        return Nodes(
+            matrices,
+            np.concatenate([cell, cell + 1]),
+            np.concatenate([key, key + keys]),
+            np.concatenate([open[:-1], open[1:]], 1),
+        )
 
     @property
     def width(self) -> int:
@@ -62,7 +79,7 @@ class Nodes(NamedTuple):
             matrices = np.moveaxis(stacked, (-2, -1), (0, 1))
         else:
             matrices = self.matrices.take(index, -1)
-        return Nodes(matrices, self.cell[index], self.key[index])
+        return Nodes(matrices, self.cell[index], self.key[index], self.open.take(index, 1))
 
 
 def column_keys(p: int) -> Ints:
@@ -73,6 +90,13 @@ def column_keys(p: int) -> Ints:
 
 def as_included(key: Ints, p: int) -> Bools:
     return (key[..., None] & column_keys(p)) > 0
+
+
+def within(allowance: Floats, cost: Floats) -> Bools:
+    """As `Nodes.open`, where refusing t + 1 of the undecided adds at least row t of `cost`."""
+    reach = allowance >= 0
+    reach[:-1] = allowance[:-1] >= cost[:-1][::-1]
+    return reach
 
 
 def explore(root: SomeLevel, children: Callable[[SomeLevel], SomeLevel]) -> int:
@@ -132,26 +156,20 @@ class Incumbents:
             return
         rss, cell, key = rss[close], cell[close], key[close]
         lowest, best_key = self.rss.reshape(-1, copy=False), self.key.reshape(-1, copy=False)
-        beaten = cell[rss + self.tie_margin(rss) < lowest[cell]]
+        margin = self.tie_margin(rss)
+        beaten = cell[rss + margin < lowest[cell]]
         best_key[beaten] = 0
         np.minimum.at(lowest, cell, rss)
-        np.maximum.at(best_key, cell, key * (rss <= lowest[cell] + self.tie_margin(rss)))
+        np.maximum.at(best_key, cell, key * (rss <= lowest[cell] + margin))
         if len(beaten):
             self._set_limits()
 
-    def within_reach(self, cell: Ints, rss: Floats, cost: Floats, one_more: Floats) -> Bools:
-        """(undecided, nodes): at which sizes a node may hold a subset that beats or ties the best.
+    def allowance(self, nodes: Nodes, rss: Floats) -> Floats:
+        """(undecided, nodes): how far above `rss` a subset may be and still beat or tie the best.
 
-        `rss` is that of the chosen and the undecided features together. Refusing t + 1 of the
-        undecided adds at least row t of `cost`, and taking only one leaves at least `one_more`.
+        Row t is for taking t + 1 of the undecided, as in `Nodes.open`.
         """
-        undecided, bound = len(cost), cost + rss
-        # The last row would be the chosen set, which is done. Let it stand for refusing none.
-        bound[-1] = rss
-        if undecided > 1:
-            bound[-2] = one_more
-        taking = np.array([*range(undecided - 1, 0, -1), undecided])
-        return bound <= self.limit.take(cell + taking[:, None])
+        return self.limit.take(nodes.cell + np.arange(1, len(nodes.matrices))[:, None]) - rss
 
     def settle_all_but(self, unsettled: Bools) -> None:
         self.aim_below(np.where(unsettled, np.inf, -np.inf))
