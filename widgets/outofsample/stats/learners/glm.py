@@ -109,7 +109,7 @@ class GlmFit(CoefficientFit):
                 "so the coefficients grow without limit and have no standard errors."
             )
         design, used = self.solution.design, np.append(True, self.kept)
-        weighted = design.columns[0, used] * np.sqrt(self.family.variance(self.fitted))
+        weighted = design.columns.values[0, used] * np.sqrt(self.family.variance(self.fitted))
         root = np.zeros((len(weighted), len(used)))
         root[:, used] = np.linalg.inv(np.linalg.qr(weighted.T, mode="r")).T
         return np.hypot.reduce(self.terms.original(design.original(root)), axis=0, initial=0)
@@ -138,7 +138,7 @@ class GlmLearner(Tunable):
     degree: int = 1
 
     family: ClassVar[FamilyName]
-    parameter = "degree"
+    parameter, refits_together = "degree", True
 
     def __post_init__(self) -> None:
         whole_number(self.degree, "degree", 0)

@@ -16,6 +16,7 @@
 | `glm`           | many fits of a family, to XᵀWX         | logistic and Poisson fits, searches |
 | `separation`    | the hard ones, to orthonormal bases    | the same: aliasing and separation   |
 | `newton`        | any of those, by Newton's method       | both, and penalised fits            |
+| `information`   | its columns, to XᵀWX that steps reuse  | the same                            |
 | `centring`      | weighted rows, to deviations           | the kernels above                   |
 | `t_test`        | coefficients, to p-values and limits   | every summary of a fit              |
 

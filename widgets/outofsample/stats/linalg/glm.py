@@ -6,6 +6,7 @@ an answer. Otherwise a fold that starts from the fit to all rows would have seen
 """
 
 import copy
+import itertools
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from ..arrays import Bools, Floats, Ints
 from ..families import Family
 from ..progress import batches
 from .centring import ROUNDING
+from .information import STEPS_ON_ONE, Columns, KeptInformation
 from .newton import CONVERGED_REACH, ROUGH_REACH, Step, Stepper, newton, of_fits
 from .separation import fit_exactly, null_predictor, summed_deviance
 
@@ -22,9 +24,6 @@ MOST_STEPS = 14
 # A fit whose coefficients' variances are inflated more than this is not left to cross-products.
 WORST_INFLATION = 1e8
 NUDGE = 1e-13  # lets singular members of a batch through
-MOST_PAIR_NUMBERS = 2**23  # 64 MB
-# About how many arrays of a number for each row that a step works on.
-STEP_ARRAYS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +65,9 @@ class Design:
     def __init__(self, X: Floats) -> None:
         self.X = X if X.ndim == 3 else X[None]
         tables, n, p = self.X.shape
-        self.columns = np.ones((tables, p + 1, n))  # the intercept's, then the standardised ones
-        features = self.columns[:, 1:]
+        # The intercept's, then the standardised ones.
+        self.columns = Columns(np.ones((tables, p + 1, n)))
+        features = self.columns.values[:, 1:]
         np.subtract(self.X.mT, self.X[:, 0, :, None], out=features)
         offset = features.mean(axis=2)
         features -= offset[..., None]
@@ -85,8 +85,7 @@ class Design:
     def first(self, count: int) -> "Design":
         """The same design with only so many of its columns."""
         part = copy.copy(self)
-        vars(part).pop("_pairs", None)
-        part.X, part.columns = self.X[..., :count], self.columns[:, : count + 1]
+        part.X, part.columns = self.X[..., :count], Columns(self.columns.values[:, : count + 1])
         part.centre, part.scale = self.centre[:, :count], self.scale[:, :count]
         part.varies = self.varies[:, :count]
         return part
@@ -125,17 +124,17 @@ class Design:
         scaled, predictor = np.empty((count, p + 1)), np.empty((count, n))
         trusted = np.zeros(count, dtype=bool)
         hopeful = np.flatnonzero(~(trusted | np.isnan(guess[:, 0])))
-        for part in batches(len(hopeful), max(n * STEP_ARRAYS, (p + 1) ** 2)):
+        for part in batches(len(hopeful), self.columns.room):
             fits = hopeful[part]
-            coef, stepper = of_fits(guess, fits), _ByCrossProducts(self, fits, of_fits(free, fits))
+            coef, stepper = of_fits(guess, fits), _ByCrossProducts(self.columns, fits, free)
             scaled[fits], predictor[fits], converged = newton(
                 stepper,
                 family,
                 of_fits(y, fits),
                 of_fits(weights, fits),
                 coef + np.zeros((len(fits), 1)),
-                self.predictor(coef, fits),
-                MOST_STEPS,
+                self.columns.predictor(coef, fits),
+                MOST_STEPS + STEPS_ON_ONE * self.columns.costly,
                 ROUGH_REACH if rough else CONVERGED_REACH,
             )
             trusted[fits] = converged & stepper.well_conditioned()
@@ -161,43 +160,13 @@ class Design:
         intercept = scaled[..., 0] - np.vecdot(slopes, self.centre)
         return np.concatenate([intercept[..., None], slopes], axis=-1)
 
-    def predictor(self, scaled: Floats, fits: Ints | slice) -> Floats:
-        """(fits, n) from (fits, p + 1). `fits` picks the tables, where each has its own."""
-        if len(self.columns) == 1:
-            return scaled @ self.columns[0]
-        return np.vecmat(scaled, self.columns[fits])
-
-    def derivatives(
-        self, residuals: Floats, variances: Floats, fits: Ints | slice
-    ) -> tuple[Floats, Floats]:
-        """The log-likelihood's gradient and information matrix, for the standardised columns."""
-        columns = of_fits(self.columns, fits)
-        tables, q, n = columns.shape
-        score = residuals @ columns[0].T if tables == 1 else np.matvec(columns, residuals)
-        if len(self.columns) == 1 and len(variances) > 2 and q * q * n <= 2 * MOST_PAIR_NUMBERS:
-            products, place = self._pairs
-            return score, (variances @ products.T).take(place, axis=1)
-        return score, (columns * variances[:, None]) @ columns.mT
-
-    @cached_property
-    def _pairs(self) -> tuple[Floats, Ints]:
-        """The product of each pair of columns, so that one matrix product serves all fits."""
-        (columns,) = self.columns
-        q, done = len(columns), 0
-        products = np.empty((q * (q + 1) // 2, columns.shape[1]))
-        place = np.empty((q, q), dtype=np.intp)
-        for j in range(q):
-            np.multiply(columns[: j + 1], columns[j], out=products[done : done + j + 1])
-            place[j, : j + 1] = place[: j + 1, j] = np.arange(done, done + j + 1)
-            done += j + 1
-        return products, place
-
 
 class _ByCrossProducts(Stepper):
-    def __init__(self, design: Design, fits: Ints, free: Floats) -> None:
+    def __init__(self, columns: Columns, fits: Ints, free: Floats) -> None:
         """`free` is 1 for the coefficients that may move, and 0 for the others."""
-        self.design, self.fits, self.free = design, fits, free
-        self.masked, q = not free.all(), free.shape[1]
+        self.columns, self.fits, self.free = columns, fits, of_fits(free, fits)
+        self.kept, self.steps = KeptInformation(columns, fits), itertools.count(1)
+        self.masked, q = not self.free.all(), free.shape[1]
         self.nudge = NUDGE * np.eye(q)
         self.information = np.empty((len(fits), q, q))
 
@@ -205,7 +174,8 @@ class _ByCrossProducts(Stepper):
         self, active: Ints, coef: Floats, predictor: Floats, residuals: Floats, variances: Floats
     ) -> Step:
         fits = self.fits[active]
-        score, information = self.design.derivatives(residuals, variances, fits)
+        score = self.columns.score(residuals, fits)
+        information, drift = self.kept.near(active, predictor, variances, next(self.steps))
         size = 1 + information[:, :1, 0]
         if self.masked:
             free = of_fits(self.free, active)
@@ -216,7 +186,7 @@ class _ByCrossProducts(Stepper):
         change = np.asarray(np.linalg.solve(information, score[..., None])[..., 0], dtype=float)
         if len(change) < len(active):
             change = change.repeat(len(active), axis=0)
-        return Step(change, self.design.predictor(change, fits))
+        return Step(change, self.columns.predictor(change, fits), drift=drift)
 
     def well_conditioned(self) -> Bools:
         variances = np.abs(np.einsum("bii->bi", np.linalg.inv(self.information)))

@@ -24,6 +24,7 @@ class Step(NamedTuple):
     change: Floats  # (fits, q): of the coefficients
     shift: Floats  # (fits, n): of the linear predictors
     last: Bools | None = None  # (fits,), from a stepper with its own test of convergence
+    drift: Floats | float = 0.0  # of η, since the information behind this step was computed
 
 
 class Stepper:
@@ -65,9 +66,10 @@ def newton(
             _weighted(y - mean, weights),
             _weighted(family.variance(mean), weights),
         )
-        change, shift, last = stepper(active, coef, predictor, residuals, variances)
+        change, shift, last, drift = stepper(active, coef, predictor, residuals, variances)
         reach, moved = np.abs(shift).max(axis=1), predictor + shift
-        last = reach < last_reach if last is None else last
+        # Old information is wrong by a share of at most its drift, and so is the step.
+        last = reach * (reach + 2 * drift) < last_reach**2 if last is None else last
         far = reach > SAFE_REACH
         if far.any() or not last.all():
             mean = family.mean(moved)

@@ -134,8 +134,8 @@ def glm_subset_fits(likelihoods: Likelihoods, fits: Optima) -> SubsetFits:
 
     def unit_errors() -> Floats:
         errors = np.empty(fits.coef.shape)
-        for part in batches(len(errors), design.columns.size):
-            mean = family.mean(design.predictor(fits.coef[part], part))
+        for part in batches(len(errors), design.columns.values.size):
+            mean = family.mean(design.columns.predictor(fits.coef[part], part))
             weights = of_fits(likelihoods.weights, part) * family.variance(mean)
             weighted = solve(design.X * fits.kept[part, None], mean, weights)
             at_zero = np.vecmat(weighted.centre, weighted.whitener)

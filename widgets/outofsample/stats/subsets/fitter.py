@@ -54,6 +54,11 @@ class Fitter(ABC):
     def margin(self, deviance: Floats) -> Floats:
         """Two deviances closer than this are tied."""
 
+    def beyond(self, fits: Optima, blocks: Blocks) -> tuple[Floats, Floats]:
+        """By fit and term that might join it: a start, and a deviance that it cannot beat."""
+        start = self.starts(fits)[:, None].repeat(blocks.count, 1)
+        return start, np.zeros(start.shape[:2])
+
     def fit_each(self, included: Bools | bool) -> Optima:
         """One subset for all problems, or (B, p) with one for each. True is all features."""
         subsets = np.broadcast_to(included, (self.count, self.p))

@@ -5,6 +5,7 @@ Each returns the fits along its paths: all problems' of size 0, then of size 1, 
 
 import numpy as np
 
+from ..arrays import Floats, Ints
 from ..progress import report, stage
 from .blocks import Blocks
 from .fitter import Fitter, Optima
@@ -16,16 +17,8 @@ def forward_fits(fitter: Fitter, blocks: Blocks, largest: int) -> Optima:
         path = [fitter.fit_each(False)]
     for size in range(largest):
         report(size / largest)
-        free = ~blocks.held(path[-1].included)
-        # After a perfect fit all candidates tie, and they are the slowest to fit.
-        free &= (path[-1].deviance > 0)[:, None] | (free.cumsum(1) == 1)
-        problem, term = np.nonzero(free)
-        start = fitter.starts(path[-1])[problem]
         with stage(size / largest, (size + 1) / largest):
-            tried = fitter.fit(problem, blocks.toggled(path[-1].included[problem], term), start)
-        deviance, place = np.full(free.shape, np.inf), np.zeros(free.shape, np.intp)
-        deviance[free], place[free] = tried.deviance, np.arange(len(term))
-        path.append(tried.take(place[path[-1].problem, earliest_tied(deviance, fitter.margin)]))
+            path.append(_best_addition(fitter, blocks, path[-1]))
     return Optima.joined(path)
 
 
@@ -40,21 +33,42 @@ def backward_fits(fitter: Fitter, blocks: Blocks, largest: int) -> Optima:
     return Optima.joined(path[::-1][: largest + 1])
 
 
-def _best_drop(fitter: Fitter, blocks: Blocks, fits: Optima) -> Optima:
-    """The most promising drop is fitted first, and then those that bounds do not rule out."""
-    problem, term = np.nonzero(blocks.held(fits.included))
-    subsets = blocks.toggled(fits.included[problem], term)
-    start, bound = fitter.around(fits).within(problem, subsets)
-    places = np.arange(len(problem)).reshape(fitter.count, -1)
-    first = places[fits.problem, bound[places].argmin(1)]
+def _best_addition(fitter: Fitter, blocks: Blocks, fits: Optima) -> Optima:
+    terms = np.nonzero(~blocks.held(fits.included))[1].reshape(fitter.count, -1)
     with stage(0, 0):
-        leaders = fitter.fit(fits.problem, subsets[first], start[first])
-    limit = leaders.deviance + fitter.margin(leaders.deviance)
-    rest = np.setdiff1d(np.flatnonzero(bound <= limit[problem]), first, assume_unique=True)
-    tried = Optima.joined([leaders, fitter.fit(problem[rest], subsets[rest], start[rest])])
+        start, bound = (each[fits.problem[:, None], terms] for each in fitter.beyond(fits, blocks))
+    # After a perfect fit all candidates tie, and they are the slowest to fit.
+    bound[fits.deviance == 0, 1:] = np.inf
+    return _best_move(fitter, blocks, fits, terms, start, bound)
+
+
+def _best_drop(fitter: Fitter, blocks: Blocks, fits: Optima) -> Optima:
     # Reversed, so that a tie drops the later term and keeps the earlier.
-    fit = np.full(len(problem), -1)
-    fit[np.append(first, rest)] = np.arange(len(tried.problem))
-    fit = fit[places[:, ::-1]]
-    deviance = np.append(tried.deviance, np.inf)[fit]
-    return tried.take(fit[fits.problem, earliest_tied(deviance, fitter.margin)])
+    terms = np.nonzero(blocks.held(fits.included))[1].reshape(fitter.count, -1)[:, ::-1]
+    problem = fits.problem.repeat(terms.shape[1])
+    subsets = blocks.toggled(fits.included[problem], terms.ravel())
+    start, bound = fitter.around(fits).within(problem, subsets)
+    start, bound = start.reshape(*terms.shape, -1), bound.reshape(terms.shape)
+    return _best_move(fitter, blocks, fits, terms, start, bound)
+
+
+def _best_move(
+    fitter: Fitter, blocks: Blocks, fits: Optima, terms: Ints, start: Floats, bound: Floats
+) -> Optima:
+    """Of each problem's (problems, moves) `terms` to toggle. A tie goes to the earlier move.
+
+    Those with no bound and the most promising other come first, then all that are not ruled out.
+    """
+    deviance, place = np.full(terms.shape, np.inf), np.zeros(terms.shape, np.intp)
+    wanted, tried = bound <= 0, fits
+    wanted[fits.problem, np.where(wanted, np.inf, bound).argmin(1)] = True
+    while wanted.any():
+        problem = np.nonzero(wanted)[0]
+        subsets = blocks.toggled(fits.included[problem], terms[wanted])
+        with stage(0, 0):
+            more = fitter.fit(problem, subsets, start[wanted])
+        deviance[wanted] = more.deviance
+        place[wanted] = len(tried.problem) + np.arange(len(problem))
+        tried, least = Optima.joined([tried, more]), deviance.min(1, keepdims=True)
+        wanted = (bound <= least + fitter.margin(least)) & (place == 0)
+    return tried.take(place[fits.problem, earliest_tied(deviance, fitter.margin)])

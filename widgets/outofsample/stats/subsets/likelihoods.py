@@ -4,11 +4,13 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..families import Family
-from ..linalg.glm import NUDGE, STEP_ARRAYS, WORST_INFLATION, Design, GlmFits
+from ..linalg.glm import NUDGE, WORST_INFLATION, Design, GlmFits
+from ..linalg.information import STEP_ARRAYS
 from ..linalg.newton import of_fits
 from ..linalg.qr_stack import marked_columns
 from ..linalg.separation import null_predictor
 from ..progress import batches, stage
+from .blocks import Blocks
 from .fitter import Curvature, Fitter, Optima
 
 # Among this many features, a subset of a quarter of them is quicker to fit on a table of its own.
@@ -40,7 +42,8 @@ class Likelihoods(Fitter):
         narrow = self.p >= MANY_FEATURES and 4 * width <= self.p
         coef, kept = np.zeros((count, self.p + 1)), np.zeros((count, self.p), bool)
         deviance, separated = np.empty(count), np.empty(count, bool)
-        for part in batches(count, self.n * (max(width, STEP_ARRAYS) if narrow else STEP_ARRAYS)):
+        room = self.n * max(width, STEP_ARRAYS) if narrow else self.design.columns.room
+        for part in batches(count, room):
             design, wanted, guess = self.design, included[part], start[part]
             columns = np.arange(self.p)[None]
             if narrow:
@@ -63,29 +66,81 @@ class Likelihoods(Fitter):
         return design.fit(y, self.family, weights=weights, included=included, start=guess)
 
     def around(self, fits: Optima) -> Curvature:
-        count, q = fits.coef.shape
+        (count, q), columns = fits.coef.shape, self.design.columns
         information = np.empty((count, q, q))
         with stage(0, 0):
-            for part in batches(count, self.n * STEP_ARRAYS):
-                mean = self.family.mean(self.design.predictor(fits.coef[part], part))
-                variances = of_fits(self.weights, fits.problem[part]) * self.family.variance(mean)
-                information[part] = self.design.derivatives(mean, variances, part)[1]
+            for part in batches(count, columns.room):
+                information[part] = columns.information(self._at(fits, part)[1], part)
         free = np.column_stack([np.ones(count, bool), fits.kept]) & ~fits.separated[:, None]
-        size = 1 + information[:, :1, 0]
-        information *= free[:, None] & free[:, :, None]
-        np.einsum("bii->bi", information)[:] += size * np.where(free, NUDGE, 1)
-        covariance = np.asarray(np.linalg.inv(information), float)
-        variances = np.einsum("bii->bi", covariance)
-        regular = ((variances > 0) & (variances * size < WORST_INFLATION)).all(1)
-        covariance[~regular] = np.eye(q)
-        # Dropping a column can bring back one that was aliased, and then costs less than it seems.
+        covariance, regular = _inverse(information, free, 1 + information[:, :1, 0])
+        return Curvature(self, fits, covariance, regular & self._is_plain(fits))
+
+    def beyond(self, fits: Optima, blocks: Blocks) -> tuple[Floats, Floats]:
+        """A term's first Newton step promises a fall in deviance: the score statistic.
+
+        If that step moves no η further than m < 1, the whole fall is at most 2((1 − m)log(1 − m)
+        + m)/m² times as much, by the duality behind `sure_share`.
+        """
+        (start, bound), (columns,) = super().beyond(fits, blocks), self.design.columns.values
+        plain = np.flatnonzero(self._is_plain(fits))
+        for part in batches(len(plain), columns.size):
+            at = plain[part]
+            residuals, variances = self._at(fits, at)
+            held, real = marked_columns(np.column_stack([np.ones(len(at), bool), fits.kept[at]]))
+            basis, size = columns[held], 1 + variances.sum(1, keepdims=True)
+            products = (basis * variances[:, None]) @ columns.T
+            covariance, regular = _inverse(
+                np.take_along_axis(products, held[:, None], 2), real, size
+            )
+            slopes = (covariance @ (products * real[..., None])).mT
+            for terms, joining in blocks.by_width:
+                # Of each fit's terms, only as many as some fit lacks.
+                which, lacked = marked_columns(~fits.included[at][:, joining[:, 0]])
+                fit, joins = np.arange(len(at))[:, None, None], 1 + joining[which]
+                along = slopes[fit, joins]
+                rest = columns[joins]  # what the fit's own columns leave of them
+                rest -= (along.reshape(len(at), -1, held.shape[1]) @ basis).reshape(rest.shape)
+                score = np.matvec(rest, residuals[:, None])
+                information = (rest * variances[:, None, None]) @ rest.mT
+                inverse, clear = _inverse(information, lacked[..., None], size[..., None])
+                step = np.matvec(inverse, score)
+                reach = np.abs(np.vecmat(step, rest)).max(2, initial=1e-3)
+                i, j = np.nonzero(lacked & clear & regular[:, None] & (reach < 1))
+                m, step, place = reach[i, j], step[i, j], (at[i], terms[which[i, j]])
+                most = 2 * ((1 - m) * np.log1p(-m) + m) / m**2 / TRUSTED
+                bound[place] = fits.deviance[at[i]] - most * np.vecdot(step, score[i, j])
+                change, each = np.zeros((len(i), len(columns))), np.arange(len(i))[:, None]
+                change[each, held[i]] = -np.vecmat(step, along[i, j])
+                change[each, joins[i, j]] = step
+                start[place] += change
+        return start, bound
+
+    def _at(self, fits: Optima, which: Ints | slice) -> tuple[Floats, Floats]:
+        """The residuals and variances of some fits, times the rows' weights."""
+        mean = self.family.mean(self.design.columns.predictor(fits.coef[which], which))
+        y, weights = (of_fits(a, fits.problem[which]) for a in (self.responses, self.weights))
+        return weights * (y - mean), weights * self.family.variance(mean)
+
+    def _is_plain(self, fits: Optima) -> Bools:
+        """A move can bring back a column that was aliased, which no bound allows for."""
         complete = (fits.kept == (fits.included & self.design.varies)).all(1)
-        return Curvature(self, fits, covariance, regular & complete & ~fits.separated)
+        return np.asarray(complete & ~fits.separated)
 
     def sure_share(self, step: Floats) -> Floats:
         """If a step moves no η further than m, that share is 2(exp(−m) + m − 1)/m².
 
         This follows by duality, since no variance falls faster than exp(−|change in η|).
         """
-        reach = np.abs(self.design.predictor(step, slice(None))).max(1, initial=1e-3)
+        reach = np.abs(self.design.columns.predictor(step, slice(None))).max(1, initial=1e-3)
         return np.asarray(TRUSTED * 2 * (np.expm1(-reach) + reach) / reach**2)
+
+
+def _inverse(information: Floats, free: Bools, size: Floats) -> tuple[Floats, Bools]:
+    """The covariance of the `free` coefficients, and whether it is well enough conditioned."""
+    information *= free[..., None, :] & free[..., None]
+    np.einsum("...ii->...i", information)[:] += size * np.where(free, NUDGE, 1)
+    covariance = np.asarray(np.linalg.inv(information), float)
+    variances = np.einsum("...ii->...i", covariance)
+    regular = ((variances > 0) & (variances * size < WORST_INFLATION)).all(-1)
+    covariance[~regular] = np.eye(information.shape[-1])
+    return covariance, regular

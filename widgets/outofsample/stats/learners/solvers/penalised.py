@@ -3,13 +3,16 @@
 Each of Newton's steps is a penalised least-squares problem, which is solved exactly.
 """
 
+import itertools
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...families import Family
-from ...linalg.glm import STEP_ARRAYS, Design
+from ...linalg.glm import Design
+from ...linalg.information import STEP_ARRAYS, KeptInformation
 from ...linalg.newton import Step, Stepper, newton
 from ...linalg.standardised import standardise
 from ...progress import BATCH_NUMBERS, batches, report, stage
@@ -21,6 +24,7 @@ MOST_TOGETHER = 5
 # Up to here, the cross-products of all columns cost less than picking out those that matter.
 FEW_FEATURES = 60
 MANY_FEATURES = 200  # past this, rotating the columns costs more than it saves, even for ridge
+ROWS_PER_FEATURE = 50
 NEARLY = 0.9  # of l1: a column pulled so hard may enter during the step
 
 
@@ -42,24 +46,30 @@ def penalised_paths(
     strength = (l1 + l2)[0]
     falling = np.argsort(-strength)[: np.count_nonzero(strength)]
     bounded = np.flatnonzero(~null.separated)
-    by_rows = p > MANY_FEATURES or (p > FEW_FEATURES and (p >= n or l1.any()))
-    make = partial(_ByRows, design) if by_rows else partial(_Rotated, _Rotation(design))
-    each = n * (STEP_ARRAYS + by_rows * min(n, p) // 8)
+    is_tall = n > ROWS_PER_FEATURE * p
+    by_rows = p > MANY_FEATURES or (p > FEW_FEATURES and (p >= n or (l1.any() and not is_tall)))
+    rotation = None if by_rows else _Rotation(design)
+    each = n * (STEP_ARRAYS + min(n, p) // 8) if by_rows else design.columns.room
+    (columns,) = design.columns.values
 
     for part in batches(len(bounded) if p else 0, each):
         refits, start = bounded[part], scaled[bounded[part], 0]
         together = int(
             np.clip(2 * BATCH_NUMBERS // (len(refits) * (each + p**3)), 1, MOST_TOGETHER)
         )
+        make: Callable[[Floats, Floats, Floats], Stepper] = partial(_ByRows, columns)
+        if rotation:
+            # Each fit takes over the information of one on the same rows, at an earlier penalty.
+            kept = KeptInformation(rotation.orthonormal, np.tile(refits, together))
+            make = partial(_Rotated, rotation, kept)
         for first in range(0, len(falling), together):
             report((part.start + len(refits) * first / len(falling)) / len(bounded))
             steps = falling[first : first + together]
-            at = refits.repeat(len(steps)), np.tile(steps, len(refits))
+            at = np.tile(refits, len(steps)), steps.repeat(len(refits))
             stepper = make(spread[at[0]], l1[at], l2[at])
-            coef = start.repeat(len(steps), axis=0)
-            predictor = coef @ design.columns[0]
+            coef = np.tile(start, (len(steps), 1))
             scaled[at] = newton(
-                stepper, family, y[None], counts[at[0]], coef, predictor, MOST_STEPS
+                stepper, family, y[None], counts[at[0]], coef, coef @ columns, MOST_STEPS
             )[0]
             start = scaled[refits, steps[-1]]
     if not strength.all():
@@ -74,11 +84,9 @@ class _Rotation:
     """The design as orthonormal columns times a triangle. Their cross-products lose no digits."""
 
     def __init__(self, design: Design) -> None:
-        (self.columns,) = design.columns
-        self.orthonormal = Design(np.linalg.qr(self.columns.T)[0][:, 1:])
-        self.triangle = (
-            np.triu(self.orthonormal.columns[0] @ self.columns.T) / self.columns.shape[1]
-        )
+        (self.columns,) = design.columns.values
+        self.orthonormal = Design(np.linalg.qr(self.columns.T)[0][:, 1:]).columns
+        self.triangle = np.triu(self.orthonormal.values[0] @ self.columns.T) / self.columns.shape[1]
 
 
 class _Penalised(Stepper):
@@ -99,14 +107,17 @@ class _Penalised(Stepper):
 class _Rotated(_Penalised):
     """Steps by the cross-products of all columns."""
 
-    def __init__(self, rotation: _Rotation, spread: Floats, l1: Floats, l2: Floats) -> None:
+    def __init__(
+        self, rotation: _Rotation, kept: KeptInformation, spread: Floats, l1: Floats, l2: Floats
+    ) -> None:
         super().__init__(spread, l1, l2)
-        self.rotation = rotation
+        self.rotation, self.kept, self.steps = rotation, kept, itertools.count(1)
 
     def __call__(
         self, active: Ints, coef: Floats, predictor: Floats, residuals: Floats, variances: Floats
     ) -> Step:
-        score, information = self.rotation.orthonormal.derivatives(residuals, variances, active)
+        score = self.rotation.orthonormal.score(residuals, active)
+        information, drift = self.kept.near(active, predictor, variances, next(self.steps))
         # In units of the rows' total variance, as sign search's tolerances assume.
         size = information[:, :1, 0] + 1e-15
         lower = np.linalg.cholesky(information / size[..., None] + 1e-12 * np.eye(score.shape[1]))
@@ -123,15 +134,15 @@ class _Rotated(_Penalised):
             slopes = shrink * ridge_slopes(features, response[:, 1:], l2[:, 0])
         intercept = (response[:, 0] - np.vecdot(factor[:, 0, 1:], slopes)) / factor[:, 0, 0]
         change = np.column_stack([intercept, slopes]) - coef
-        return Step(change, change @ self.rotation.columns)
+        return Step(change, change @ self.rotation.columns, drift=drift)
 
 
 class _ByRows(_Penalised):
     """For many columns. The lasso's step is on those that are in, or pulled nearly hard enough."""
 
-    def __init__(self, design: Design, spread: Floats, l1: Floats, l2: Floats) -> None:
+    def __init__(self, columns: Floats, spread: Floats, l1: Floats, l2: Floats) -> None:
         super().__init__(spread, l1, l2)
-        (self.columns,) = design.columns
+        self.columns = columns
 
     def __call__(
         self, active: Ints, coef: Floats, predictor: Floats, residuals: Floats, variances: Floats
