@@ -35,6 +35,22 @@ def full_fit(products: CrossProducts) -> FullFit:
     return FullFit(inverse, inflation, coef, rss, reliable)
 
 
+def nested_fits(products: CrossProducts) -> tuple[Floats, Floats] | None:
+    """Slopes, (B, p + 1, p), and RSS on the first 0 to p columns. None unless all are reliable."""
+    constant = products.xx_diagonal() == 0
+    try:
+        factor = np.linalg.cholesky(products.xx + constant[:, None] * np.eye(products.p))
+    except np.linalg.LinAlgError:
+        return None
+    whitener = np.tril(np.linalg.inv(factor))
+    along = np.matvec(whitener, products.xy)
+    rss = products.yy[:, None] - np.pad(np.cumsum(along**2, axis=1), [(0, 0), (1, 0)])
+    inflation = np.einsum("bij,bij->bj", whitener, whitener).max(1, initial=1)
+    if not well_conditioned(inflation, rss[:, -1] + (products.yy == 0)).all():
+        return None
+    return np.pad(np.cumsum(whitener * along[..., None], axis=1), [(0, 0), (1, 0), (0, 0)]), rss
+
+
 def well_conditioned(inflation: Floats, share: Floats) -> Bools:
     """Whether cross-products can give an unexplained `share` of this size, and all larger ones."""
     least = np.maximum(LEAST_SHARE, inflation / MOST_INFLATION_PER_SHARE)

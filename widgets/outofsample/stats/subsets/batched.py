@@ -13,7 +13,7 @@ from ..linalg import crossproducts
 from ..linalg.crossproducts import CrossProducts, Factors, Scaling
 from ..progress import stage
 from .blocks import Blocks, Labels
-from .fits import SubsetFits, fit_subsets, glm_subset_fits
+from .fits import SubsetFits, fit_paths, fit_subsets, glm_subset_fits
 from .likelihoods import Likelihoods
 from .path import SubsetResult, as_subsets, largest_size
 from .searches import Search as Search
@@ -111,11 +111,15 @@ class Problems(ABC):
     ) -> tuple[SubsetPaths, list[SubsetFits]]:
         """The paths, and their fits by size."""
         paths = self.search(search, terms=terms, max_size=max_size)
-        return paths, [self.fit(subsets) for subsets in paths.included.swapaxes(0, 1)]
+        return paths, self.fit_by_size(paths.included)
+
+    def fit_by_size(self, included: Bools) -> list[SubsetFits]:
+        """The fits along paths, (B, sizes, p), or along one path, (sizes, p)."""
+        return [self.fit(subsets) for subsets in np.moveaxis(included, -2, 0)]
 
     def coef_by_size(self, included: Bools) -> Floats:
-        """(B, sizes, p + 1) coefficients along paths, (B, sizes, p), or one path, (sizes, p)."""
-        return np.stack([self.fit(subsets).coef for subsets in np.moveaxis(included, -2, 0)], 1)
+        """(B, sizes, p + 1) coefficients of those fits."""
+        return np.stack([fit.coef for fit in self.fit_by_size(included)], 1)
 
     def _largest(self, search: Search, blocks: Blocks, max_size: int | None) -> int:
         if search not in get_args(Search):
@@ -152,13 +156,17 @@ class _LeastSquares(Problems):
             self.factors(np.arange(len(self.rows))),
         )
         included, tried = search_terms(search, R, blocks, largest)
-        fits = [self.fit(subsets) for subsets in included.swapaxes(0, 1)]
+        fits = self.fit_by_size(included)
         rss = np.column_stack([fit.rss for fit in fits])
         return SubsetPaths(search, rss, included, tried), fits
 
     def fit(self, included: ArrayLike) -> SubsetFits:
         subsets = as_subsets(included, self.products.xy.shape)
         return fit_subsets(self.products, self.scaling, self.factors, subsets)
+
+    def fit_by_size(self, included: Bools) -> list[SubsetFits]:
+        paths = np.broadcast_to(included, (self.products.count, *included.shape[-2:]))
+        return fit_paths(self.products, self.scaling, self.factors, paths)
 
 
 class _Glm(Problems):

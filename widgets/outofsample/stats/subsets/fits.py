@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Floats, Ints, Undefined, features_like
 from ..families import as_family
 from ..linalg.crossproducts import CrossProducts, Factors, Scaling, reciprocal, times
-from ..linalg.full_fit import full_fit
+from ..linalg.full_fit import full_fit, nested_fits
 from ..linalg.newton import of_fits
 from ..linalg.orthogonal import solve
 from ..linalg.qr_stack import marked_columns, subset_qr
@@ -126,6 +126,37 @@ def fit_subsets(
     errors[problem, columns + 1] = np.sqrt(variances) * scale
     residual_df, separated = scaling.rows - kept.sum(1) - 1, np.zeros(len(coef), bool)
     return SubsetFits(coef, kept, rss * scaling.tss, residual_df, separated, lambda: errors)
+
+
+def fit_paths(
+    products: CrossProducts, scaling: Scaling, factors: Factors, included: Bools
+) -> list[SubsetFits]:
+    """By size, for (B, sizes, p) subsets. Where each holds the one before, they share the work."""
+
+    def alone(size: int) -> SubsetFits:
+        return fit_subsets(products, scaling, factors, included[:, size])
+
+    def unit_errors(size: int) -> Floats:
+        return alone(size).unit_errors
+
+    sizes, widths = range(included.shape[1]), included.sum(2)
+    is_nested = (included[:, :-1] <= included[:, 1:]).all() and np.ptp(widths[:, -1]) == 0
+    order = np.argsort(-included.sum(1), axis=1, kind="stable")[:, : widths.max()]
+    if not is_nested or (found := nested_fits(products.restricted(order))) is None:
+        return list(map(alone, sizes))
+
+    problem, (slopes, shares) = np.arange(products.count)[:, None], found
+    scale = scaling.length[:, -1:] * reciprocal(scaling.length[problem, order])
+    coef = np.zeros((len(sizes), products.count, products.p + 1))
+    coef[:, problem, order + 1] = slopes[problem.T, widths.T] * scale
+    coef[..., 0] = scaling.mean[:, -1] - np.vecdot(coef[..., 1:], scaling.mean[:, :-1])
+    kept = included.swapaxes(0, 1) & (scaling.length[:, :-1] > 0)
+    rss, residual_df = shares[problem.T, widths.T] * scaling.tss, scaling.rows - kept.sum(2) - 1
+    never = np.zeros(products.count, bool)
+    return [
+        SubsetFits(coef[d], kept[d], rss[d], residual_df[d], never, partial(unit_errors, d))
+        for d in sizes
+    ]
 
 
 def glm_subset_fits(likelihoods: Likelihoods, fits: Optima) -> SubsetFits:
