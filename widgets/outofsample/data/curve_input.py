@@ -7,14 +7,19 @@ import numpy as np
 from outofsample.stats.arrays import Floats
 
 _ENOUGH_FOR_A_CURVE = 16  # different inputs; they determine the highest degree in the lessons
+_FIRST_ROWS = 100
 
 
 def likeliest_input(numeric: Mapping[str, Floats], y: Floats) -> str:
     """The most correlated with y, among those with enough different values."""
 
     def promise(name: str) -> tuple[int, float]:
-        spread = min(len(np.unique(numeric[name])), _ENOUGH_FOR_A_CURVE)
-        return spread, abs(float(unit_length(numeric[name]) @ y)) if spread > 1 else 0
+        values = np.ascontiguousarray(numeric[name])
+        # The first few rows usually settle it.
+        if (spread := len(np.unique(values[:_FIRST_ROWS]))) < _ENOUGH_FOR_A_CURVE:
+            spread = len(np.unique(values))
+        correlation = abs(float(unit_length(values) @ y)) if spread > 1 else 0
+        return min(spread, _ENOUGH_FOR_A_CURVE), correlation
 
     return max(numeric, key=promise, default="")
 

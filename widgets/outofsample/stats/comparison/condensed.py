@@ -4,15 +4,15 @@ Those are all that a plane under squared error sees of a fold, in fitting and in
 one reading of the table, no comparison costs more for having more rows.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..linalg.centring import centred, fewer_rows
+from ..linalg.standardised import Standardised
 from ..losses import SQUARED
 from ..resampling.scoring import Candidates, CrossValidation
 from ..result import plain
@@ -23,29 +23,13 @@ from ..subsets.blocks import Labels
 _FEWEST_CELLS, _FEWEST_ROWS_PER_COLUMN = 100_000, 4
 
 
-class StandIns(NamedTuple):
-    """For each of several sets of rows, a few with the same means and covariances."""
-
-    X: Floats  # one set after another
-    y: Floats
-    counts: Floats  # (sets, rows): how many of a set's real rows each stands for
-
-    def searched(self, search: Search, terms: Labels, max_size: int) -> tuple[Bools, Floats]:
-        """For each set and size, the subset that a search finds, and its coefficients."""
-        problems = Problems.of_rows(self.X, self.y, self.counts > 0)
-        paths, fits = problems.search_and_fit(search, terms=terms, max_size=max_size)
-        return paths.included, np.stack([fit.coef for fit in fits], axis=1)
-
-
-# Gives (sets, candidates, p + 1) coefficients.
-Paths = Callable[[StandIns], Floats]
-
-
 @dataclass(frozen=True, eq=False)
 class Condensed:
-    sizes: Floats  # (k,)
+    """k sets of rows: the folds, or what is pooled from them."""
+
+    sizes: Ints  # (k,)
     means: Floats  # (k, p + 1), of [X y]
-    triangles: Floats  # (k, p + 1, p + 1): RᵀR is a fold's covariance matrix
+    triangles: Floats  # (k, p + 1, p + 1): RᵀR is a set's covariance matrix
 
     @classmethod
     def of(cls, X: Floats, y: Floats, folds: Ints) -> "Condensed | None":
@@ -54,23 +38,51 @@ class Condensed:
         if X.size < _FEWEST_CELLS or sizes.min() < _FEWEST_ROWS_PER_COLUMN * (X.shape[1] + 1):
             return None
         means, triangles = [], []
-        for fold, size in enumerate(sizes):
-            table = np.column_stack([X[folds == fold], y[folds == fold]]).T
-            (mean,), (deviations,) = centred(table, np.ones((1, size)))
+        for rows in np.split(np.argsort(folds, kind="stable"), sizes.cumsum()[:-1]):
+            table = np.column_stack([X[rows], y[rows]]).T
+            (mean,), (deviations,) = centred(table, np.ones((1, len(rows))), spare=True)
             means.append(mean)
             triangles.append(fewer_rows(deviations))
-        return cls(sizes.astype(float), np.array(means), np.array(triangles))
+        return cls(sizes, np.array(means), np.array(triangles))
 
     def without(self, fold: int) -> "Condensed":
         kept = np.arange(len(self.sizes)) != fold
         return Condensed(self.sizes[kept], self.means[kept], self.triangles[kept])
 
     @cached_property
-    def whole(self) -> StandIns:
-        return self._stand_ins(self.sizes[None])
+    def training(self) -> "Condensed":
+        """For each fold, all the others. A last set has every fold."""
+        k = len(self.sizes)
+        sizes = self.sizes * (1 - np.eye(k + 1, k))
+        totals, (means, between) = sizes.sum(axis=1), centred(self.means.T, sizes)
+        triangles = []
+        for shares, apart in zip(sizes / totals[:, None], between, strict=True):
+            within = self.triangles[shares > 0] * np.sqrt(shares[shares > 0])[:, None, None]
+            triangles.append(fewer_rows(np.vstack([*within, apart])))
+        return Condensed(totals.astype(np.intp), means, np.array(triangles))
+
+    @cached_property
+    def standardised(self) -> Standardised:
+        return Standardised.of(self.sizes.astype(float), self.means, self.triangles)
+
+    @cached_property
+    def problems(self) -> Problems:
+        return Problems.of_triangles(self.sizes, self.means, self.triangles)
+
+    def searched(self, search: Search, terms: Labels, max_size: int) -> tuple[Bools, Floats]:
+        """For each set and size, the subset that a search finds, and its coefficients."""
+        paths, fits = self.problems.search_and_fit(search, terms=terms, max_size=max_size)
+        return paths.included, np.stack([fit.coef for fit in fits], axis=1)
+
+    def stand_ins(self) -> tuple[Floats, Floats]:
+        """A few rows of X and y with the means and covariances of the whole."""
+        mean, triangle = self.training.means[-1], self.training.triangles[-1]
+        table = mean + np.vstack([triangle, -triangle]) * np.sqrt(len(mean))
+        return table[:, :-1], table[:, -1]
 
     def validate(self, coef: Floats, candidates: Candidates | None) -> CrossValidation[Any]:
         """Tests fits to `training` as on the real rows, but gives one entry a fold: its mean."""
+        coef = coef[:-1]
         weights = np.concatenate([-coef[..., 1:], np.ones((*coef.shape[:2], 1))], axis=-1)
         spread = SQUARED(np.zeros(1), weights @ self.triangles.mT).sum(axis=-1)
         errors = (spread + SQUARED(coef[..., 0], np.matvec(weights, self.means))).T
@@ -80,20 +92,3 @@ class Condensed:
         return CrossValidation(
             error, none, errors[..., :0], errors, folds, folds, {}, candidates, separated_folds=none
         )
-
-    @cached_property
-    def training(self) -> StandIns:
-        return self._stand_ins(self.sizes * (1 - np.eye(len(self.sizes))))
-
-    def _stand_ins(self, sizes: Floats) -> StandIns:
-        """`sizes`, (sets, k), is 0 for the folds that a set lacks."""
-        totals, width = sizes.sum(axis=1, keepdims=True), self.means.shape[1]
-        tables = []
-        for shares, mean, between in zip(
-            sizes / totals, *centred(self.means.T, sizes), strict=True
-        ):
-            within = (self.triangles * np.sqrt(shares)[:, None, None])[shares > 0]
-            reach = fewer_rows(np.vstack([*within, between])) * np.sqrt(width)
-            tables += [mean + reach, mean - reach]
-        table, counts = np.vstack(tables), np.diag(totals[:, 0] / (2 * width))
-        return StandIns(table[:, :-1], table[:, -1], counts.repeat(2 * width, axis=1))

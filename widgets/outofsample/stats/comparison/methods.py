@@ -18,7 +18,6 @@ from ..learners.least_squares import LeastSquares
 from ..learners.partial_least_squares import PartialLeastSquares
 from ..learners.penalties import PenalisedLearner
 from ..learners.ridge import Ridge
-from ..linalg.orthogonal import solve
 from ..losses import as_loss
 from ..resampling.crossval import cross_validate
 from ..resampling.folds import Folds
@@ -27,12 +26,11 @@ from ..resampling.scoring import Candidates, CrossValidation
 from ..resampling.tuning import tune
 from ..result import Learner
 from ..subsets.batched import Search
-from ..subsets.blocks import Blocks
 from ..subsets.exhaustive import best_subset
 from ..subsets.resampling import cross_validate_search
 from ..subsets.stepwise import forward
 from ..tasks import as_task
-from .condensed import Condensed, Paths, StandIns
+from .condensed import Condensed
 
 # For least squares, and for the other families, whose every fit takes several steps.
 MOST_FEATURES_FOR_BEST = 30, 20
@@ -98,7 +96,8 @@ class Problem:
         folds = self.folds[seen] - (self.folds[seen] > fold)
         if self.condensed:
             rest = self.condensed.without(fold)
-            return replace(self, X=rest.whole.X, y=rest.whole.y, folds=folds, condensed=rest)
+            X, y = rest.stand_ins()
+            return replace(self, X=X, y=y, folds=folds, condensed=rest)
         return replace(self, X=self.X[seen], y=self.y[seen], folds=folds)
 
 
@@ -116,12 +115,14 @@ def _linear(coef: Floats, family: Family) -> Model:
     return Model(lambda X: family.mean(coef[0] + X @ coef[1:]), coef)
 
 
-def _from_sums(condensed: Condensed, paths: Paths, candidates: Candidates | None = None) -> Tried:
+def _from_sums(condensed: Condensed, coef: Floats, candidates: Candidates | None = None) -> Tried:
+    """From the (sets, candidates, p + 1) coefficients of its training sets."""
+
     def refit(value: Any) -> Model:
         at = candidates.values.tolist().index(value) if candidates else 0
-        return _linear(paths(condensed.whole)[0, at], GAUSSIAN)
+        return _linear(coef[-1, at].copy(), GAUSSIAN)
 
-    return Tried(condensed.validate(paths(condensed.training), candidates), refit)
+    return Tried(condensed.validate(coef, candidates), refit)
 
 
 def _on_columns(problem: Problem, included: Bools) -> Model:
@@ -132,17 +133,8 @@ def _on_columns(problem: Problem, included: Bools) -> Model:
 
 
 def _fixed(problem: Problem, included: Bools) -> Tried:
-    def planes(sets: StandIns) -> Floats:
-        X, y = (
-            sets.X.reshape(len(sets.counts), -1, len(included)),
-            sets.y.reshape(len(sets.counts), -1),
-        )
-        coef = np.zeros((len(y), 1, len(included) + 1))
-        coef[:, 0, np.append(True, included)] = solve(X[..., included], y, np.ones(y.shape)).coef
-        return coef
-
-    if problem.condensed:
-        return _from_sums(problem.condensed, planes)
+    if folds := problem.condensed:
+        return _from_sums(folds, folds.training.problems.fit(included).coef[:, None])
     learner, X = PLAIN[problem.family.name], problem.X[:, included]
     found = cross_validate(learner, X, problem.y, folds=problem.folds)
     return Tried(found, lambda _: _on_columns(problem, included))
@@ -167,13 +159,9 @@ def _subsets(search: Search, problem: Problem) -> Tried:
     if search == "best" and X.shape[1] >= problem.rows:
         raise Undefined("Its search needs more rows than features in every fold.")
     problem.require_quick(X.size * problem.steps, MOST_SEARCH_WORK)
-
-    def searched(sets: StandIns) -> Floats:
-        return sets.searched(search, problem.terms, problem.steps)[1]
-
-    if problem.condensed:
-        sizes = np.arange(min(problem.steps, Blocks.of(problem.terms, X.shape[1]).count) + 1)
-        return _from_sums(problem.condensed, searched, Candidates("size", sizes))
+    if folds := problem.condensed:
+        coef = folds.training.searched(search, problem.terms, problem.steps)[1]
+        return _from_sums(folds, coef, Candidates("size", np.arange(coef.shape[1])))
     options: dict[str, Any] = {"family": problem.family.name, "terms": problem.terms}
     found = cross_validate_search(
         X, y, search=search, folds=problem.folds, max_size=problem.steps, **options
@@ -188,13 +176,10 @@ def _subsets(search: Search, problem: Problem) -> Tried:
 
 def _tuned(make: Callable[[Any], Any], grid: Any, problem: Problem) -> Tried:
     X, y, learner = problem.X, problem.y, make(grid[0])
-
-    def paths(sets: StandIns) -> Floats:
-        return np.asarray(learner.refits(sets.X, sets.y, grid, sets.counts).coef)
-
-    if problem.condensed:
+    if folds := problem.condensed:
         order = np.argsort(-grid if learner.falling else grid, kind="stable")
-        return _from_sums(problem.condensed, paths, Candidates(learner.parameter, grid, order))
+        coef = learner.paths(folds.training.standardised, grid)
+        return _from_sums(folds, coef, Candidates(learner.parameter, grid, order))
     found = tune(make, X, y, grid=grid, folds=problem.folds)
     return Tried(found, lambda value: _linear(make(value).fit(X, y).coef, problem.family))
 
@@ -202,7 +187,7 @@ def _tuned(make: Callable[[Any], Any], grid: Any, problem: Problem) -> Tried:
 def _penalised(kind: type[PenalisedLearner], problem: Problem) -> Tried:
     problem.require_quick(len(problem.y) * min(problem.X.shape) ** 2, MOST_FIT_WORK)
     make = partial(kind, family=problem.family.name)
-    X, y, _ = problem.condensed.whole if problem.condensed else (problem.X, problem.y, None)
+    X, y = problem.condensed.stand_ins() if problem.condensed else (problem.X, problem.y)
     grid = make(1).default_grid(X, y, problem.rows)[::3]  # every third keeps both ends
     # Only ridge's penalty grows with the rows, of which stand-ins have fewer.
     return _tuned(make, grid * (len(problem.folds) / len(y) if kind is Ridge else 1), problem)

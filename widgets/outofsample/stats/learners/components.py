@@ -42,6 +42,9 @@ class PrincipalComponents(ComponentLearner):
     def refits(self, X: Floats, y: Floats, grid: ArrayLike, counts: ArrayLike) -> PathRefits:
         return components_refits(X, y, components=grid, counts=counts)
 
+    def paths(self, data: Standardised, grid: Ints) -> Floats:
+        return _coef(data, grid)
+
 
 def components_path(X: ArrayLike, y: ArrayLike, *, components: ArrayLike) -> SmootherPath:
     """`PrincipalComponents` at each of `components`, from one decomposition."""
@@ -60,12 +63,13 @@ def components_refits(
     """A path for each row of `counts` (refits, n): how often that refit sees each row."""
     X, y = as_data(X, y)
     sizes = whole_numbers(components, "components", 0)
+    times = checked_counts(counts, len(y))
+    return PathRefits(refit_coef(X, y, times, lambda data: _coef(data, sizes)))
 
-    def coef_for(data: Standardised) -> Floats:
-        spectrum = Spectrum(data, RANK_TOLERANCE)
-        return spectrum.coef(_shares(spectrum, sizes))
 
-    return PathRefits(refit_coef(X, y, checked_counts(counts, len(y)), coef_for))
+def _coef(data: Standardised, sizes: Ints) -> Floats:
+    spectrum = Spectrum(data, RANK_TOLERANCE)
+    return spectrum.coef(_shares(spectrum, sizes))
 
 
 def _shares(spectrum: Spectrum, sizes: Ints) -> Floats:

@@ -55,6 +55,9 @@ class Lasso(PenalisedLearner):
             X, y, penalties=grid, counts=counts, l1_ratio=self.l1_ratio, family=self.family
         )
 
+    def paths(self, data: Standardised, grid: Floats) -> Floats:
+        return _coef(data, grid, self.l1_ratio)
+
     def default_grid(self, X: Floats, y: Floats, rows: int) -> Floats:
         """Down from the least penalty that sets every slope to 0, as in glmnet."""
         columns, _, lengths = unit_columns(np.column_stack([X, y]))

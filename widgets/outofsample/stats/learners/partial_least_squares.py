@@ -35,6 +35,9 @@ class PartialLeastSquares(ComponentLearner):
         times = checked_counts(counts, len(y))
         return PathRefits(refit_coef(X, y, times, lambda data: _coef(data, sizes)))
 
+    def paths(self, data: Standardised, grid: Ints) -> Floats:
+        return _coef(data, grid)
+
 
 def partial_least_squares_path(X: ArrayLike, y: ArrayLike, *, components: ArrayLike) -> PlanePath:
     """`PartialLeastSquares` at each of `components`, in the time of the largest."""

@@ -44,6 +44,9 @@ class Ridge(PenalisedLearner):
     def refits(self, X: Floats, y: Floats, grid: ArrayLike, counts: ArrayLike) -> PathRefits:
         return ridge_refits(X, y, penalties=grid, counts=counts, family=self.family)
 
+    def paths(self, data: Standardised, grid: Floats) -> Floats:
+        return _coef(data, grid)
+
     def default_grid(self, X: Floats, y: Floats, rows: int) -> Floats:
         """From nearly the mean to nearly the plain fit. n × the variance halves a lone slope."""
         variance = float(as_family(self.family).variance(np.asarray(y.mean()))) or 1.0
@@ -95,13 +98,14 @@ def ridge_refits(
         return glm_refits(X, y, kind, RIDGE, grid, counts)
     X, y = as_data(X, y)
     scale = standardise(X, y).scale if frozen_scaling else None
-
-    def coef_for(data: Standardised) -> Floats:
-        spectrum = Spectrum(data, ROUNDING_SPREAD)
-        return spectrum.coef(_shares(spectrum, grid))
-
     times = checked_counts(counts, len(y))
-    return PathRefits(unshrunk_at_zero(refit_coef(X, y, times, coef_for, scale), grid, X, y, times))
+    coef = refit_coef(X, y, times, lambda data: _coef(data, grid), scale)
+    return PathRefits(unshrunk_at_zero(coef, grid, X, y, times))
+
+
+def _coef(data: Standardised, penalties: Floats) -> Floats:
+    spectrum = Spectrum(data, ROUNDING_SPREAD)
+    return spectrum.coef(_shares(spectrum, penalties))
 
 
 def _shares(spectrum: Spectrum, penalties: Floats) -> Floats:

@@ -15,6 +15,7 @@ from .. import criteria
 from ..arrays import Bools, Floats, Ints, Names, Undefined, features_like
 from ..families import GAUSSIAN, Family, Levels
 from ..linalg.orthogonal import solve
+from ..linalg.standardised import Standardised
 from ..losses import SQUARED
 from ..progress import BATCH_NUMBERS, batches
 from ..refits import Refits, Refitter, constant_columns
@@ -168,6 +169,10 @@ class ShrinkageLearner(Tunable):
 
     def refits(self, X: Floats, y: Floats, grid: ArrayLike, counts: ArrayLike) -> PathRefits:
         """A path for each row of `counts` (refits, n): how often that refit sees each row."""
+        raise NotImplementedError
+
+    def paths(self, data: Standardised, grid: Any) -> Floats:
+        """Their coefficients under squared error, at a checked grid with no penalty of 0."""
         raise NotImplementedError
 
     def refitter(self, X: Floats, y: Floats) -> Refitter:

@@ -32,6 +32,14 @@ def centred(table: Floats, weights: Floats, *, spare: bool = False) -> tuple[Flo
     return origin + shift, deviations.mT
 
 
+def column_lengths(table: Floats) -> Floats:
+    """Of (..., rows, columns), in any units."""
+    lengths: Floats = np.sqrt(np.einsum("...ij,...ij->...j", table, table))
+    extreme = (lengths < 1e-140) | (lengths > 1e140)  # their squares lose digits or overflow
+    lengths[extreme] = np.hypot.reduce(table.mT[extreme], axis=-1)
+    return lengths
+
+
 def fewer_rows(table: Floats) -> Floats:
     """R of the QR of (..., rows, columns): the same lengths and angles in a small triangle."""
     rows, columns = table.shape[-2:]

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, Undefined
 from ..progress import BATCH_NUMBERS, batches, stage
 from .blocks import Blocks, binary_units, blocks_of
-from .centring import ROUNDING, fewer_rows
+from .centring import ROUNDING, column_lengths, fewer_rows
 
 # Two shares of the total sum of squares that are closer than this are a tie.
 TIE = 1e4 * float(np.finfo(float).eps)
@@ -47,17 +47,17 @@ class CrossProducts:
 
     @cached_property
     def xx(self) -> Floats:
-        return self.features.mT @ self.features if self._wide else self.features
+        return self.features.mT @ self.features if self.is_wide else self.features
 
     def xx_diagonal(self) -> Floats:
-        if self._wide:
+        if self.is_wide:
             return np.einsum("bij,bij->bj", self.features, self.features)
         return self.features.diagonal(axis1=1, axis2=2)
 
     def xx_rows(self, columns: Ints) -> Floats:
         """Row `columns[b]` of each problem's XᵀX, without forming a large XᵀX."""
         picked = self.features[np.arange(len(self.features)), :, columns]
-        return times(picked, self.features) if self._wide else picked
+        return times(picked, self.features) if self.is_wide else picked
 
     def take(self, problems: Bools) -> "CrossProducts":
         features = self.features if len(self.features) == 1 else self.features[problems]
@@ -66,7 +66,7 @@ class CrossProducts:
     def restricted(self, columns: Ints) -> "CrossProducts":
         """Each problem with only its own `columns`, (B, d), in that order."""
         problem = np.arange(len(self.features))[:, None]
-        if self._wide:
+        if self.is_wide:
             picked = self.features[problem, :, columns]
             xx = picked @ picked.mT
         else:
@@ -74,7 +74,7 @@ class CrossProducts:
         return CrossProducts(xx, np.take_along_axis(self.xy, columns, 1), self.yy)
 
     @property
-    def _wide(self) -> bool:
+    def is_wide(self) -> bool:
         return self.features.shape[1] < self.p
 
 
@@ -112,9 +112,7 @@ def standardise(columns: Floats) -> tuple[Floats, Floats, Floats]:
     centred = columns - columns[0]  # makes a constant column exactly zero
     offset = centred.mean(0)
     centred -= offset
-    mean, length = columns[0] + offset, np.sqrt(np.einsum("ij,ij->j", centred, centred))
-    extreme = (length < 1e-140) | (length > 1e140)  # their squares lose digits or overflow
-    length[extreme] = np.hypot.reduce(centred[:, extreme], axis=0)
+    mean, length = columns[0] + offset, column_lengths(centred)
     length = _unless_constant(length, mean, len(columns))
     centred *= reciprocal(length)
     return centred, mean, length
@@ -142,6 +140,17 @@ def of_responses(X: Floats, responses: Floats) -> tuple[CrossProducts, Scaling, 
         return R
 
     return CrossProducts.of_columns(features, targets.T), scaling, factors
+
+
+def of_triangles(
+    rows: Ints, means: Floats, triangles: Floats
+) -> tuple[CrossProducts, Scaling, Factors]:
+    """One problem for each set of rows, whose [X y] has these means and the covariances RᵀR."""
+    spread = _unless_constant(column_lengths(triangles), means, 1)
+    R = triangles * reciprocal(spread)[:, None]
+    gram = R.mT @ R
+    products = CrossProducts(gram[:, :-1, :-1], gram[:, -1, :-1], gram[:, -1, -1])
+    return products, Scaling(means, spread * np.sqrt(rows)[:, None], rows), R.__getitem__
 
 
 def of_rows(X: Floats, responses: Floats, used: Bools) -> tuple[CrossProducts, Scaling, Factors]:

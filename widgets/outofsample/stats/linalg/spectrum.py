@@ -18,10 +18,9 @@ class Spectrum:
         """Directions whose sd is below `tolerance` count as absent."""
         spreads, mixing, along, exact = _by_cross_products(data, tolerance)
         # In a wide table, the directions are mixtures of the rows, which need not be formed.
-        is_wide = data.features.shape[1] < data.features.shape[2]
-        self._factors = [mixing, data.features] if is_wide else [mixing]
+        self._factors = [mixing, data.features] if data.is_wide else [mixing]
         if not exact.all():
-            directions = reduce(np.matmul, self._factors)
+            directions = reduce(np.matmul, self._factors).copy()
             again = np.linalg.svd(data.features[~exact], full_matrices=False)
             spreads[~exact], directions[~exact] = again.S, again.Vh
             along[~exact] = np.vecmat(data.response[~exact], again.U)
@@ -53,16 +52,13 @@ def _by_cross_products(
     They do where every direction is either strong or absent. In a wide table, the right vectors
     come as weights on the rows.
     """
-    wide = data.features.shape[1] < data.features.shape[2]
-    short = data.features if wide else data.features.mT
-    squares, vectors = np.linalg.eigh(short @ short.mT)
-    squares, vectors = squares[:, ::-1], np.ascontiguousarray(vectors.mT[:, ::-1])
+    short, (squares, vectors) = data.features if data.is_wide else data.features.mT, data.eigen
     strong = squares > squares[:, :1] / WORST_CONDITION**2
     spreads = np.sqrt(np.where(strong, squares, 0))
     inverse = 1 / np.where(strong, spreads, np.inf)
     first_faint = strong.sum(axis=1).min()
     lengths = np.linalg.norm(vectors[:, first_faint:] @ short, axis=2)
     exact = (strong[:, first_faint:] | (lengths <= tolerance)).all(axis=1)
-    if wide:
+    if data.is_wide:
         return spreads, vectors * inverse[..., None], np.matvec(vectors, data.response), exact
     return spreads, vectors, np.matvec(vectors, np.matvec(short, data.response)) * inverse, exact

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Undefined, finite_array
 from ..progress import batches
 from .blocks import Blocks, binary_units, blocks_of
-from .centring import ROUNDING, centred, fewer_rows
+from .centring import ROUNDING, centred, column_lengths, fewer_rows
 
 MAX_FEATURES = 1_000
 _FEW_CELLS = 3_000  # up to here, one QR for all weightings is quicker than blocks
@@ -31,6 +31,28 @@ class Standardised:
     level: Floats  # the mean of y
     features: Floats
     response: Floats
+
+    @classmethod
+    def of(
+        cls, rows: Floats, means: Floats, reduced: Floats, scale: Floats | None = None
+    ) -> "Standardised":
+        """From the means of [X y], and any few rows R for which RᵀR is its covariance matrix."""
+        centre, columns = means[:, :-1], reduced[..., :-1]
+        if scale is None:
+            spread = column_lengths(columns)
+            scale = np.where(spread > ROUNDING * np.abs(centre), spread, np.inf)
+        return cls(rows, centre, scale, means[:, -1], columns / scale[:, None], reduced[..., -1])
+
+    @property
+    def is_wide(self) -> bool:
+        return self.features.shape[1] < self.features.shape[2]
+
+    @cached_property
+    def eigen(self) -> tuple[Floats, Floats]:
+        """The correlations' falling eigenvalues, and vectors as rows. If wide, the rows' own."""
+        short = self.features if self.is_wide else self.features.mT
+        squares, vectors = np.linalg.eigh(short @ short.mT)
+        return squares[:, ::-1], np.ascontiguousarray(vectors.mT[:, ::-1])
 
     def coef(self, slopes: Floats) -> Floats:
         """(weightings, steps, p) standardised slopes in original units, the intercept first."""
@@ -78,14 +100,7 @@ def _standardiser(
 
     def standardised(counts: Floats, scale: Floats | None) -> Standardised:
         means, reduced = reduce(counts)
-        columns, means = reduced[..., :-1], means * units
-        if scale is None:
-            spread = np.sqrt(np.einsum("brp,brp->bp", columns, columns)) * units[:-1]
-            scale = np.where(spread > ROUNDING * np.abs(means[:, :-1]), spread, np.inf)
-        features, response = columns / (scale / units[:-1])[:, None], reduced[..., -1] * units[-1]
-        return Standardised(
-            counts.sum(axis=1), means[:, :-1], scale, means[:, -1], features, response
-        )
+        return Standardised.of(counts.sum(axis=1), means * units, reduced * units, scale)
 
     return standardised
 

@@ -96,6 +96,11 @@ class Problems(ABC):
             return _LeastSquares(*crossproducts.of_rows(X, responses, used))
         return _Glm(Likelihoods(X, responses, used.astype(float), kind))
 
+    @staticmethod
+    def of_triangles(rows: Ints, means: Floats, triangles: Floats) -> "Problems":
+        """Least squares on sets of rows, from each one's means of [X y] and covariances RᵀR."""
+        return _LeastSquares(*crossproducts.of_triangles(rows, means, triangles))
+
     @abstractmethod
     def search(
         self, search: Search, *, terms: Labels = None, max_size: int | None = None
@@ -151,11 +156,8 @@ class _LeastSquares(Problems):
         blocks = Blocks.of(terms, self.p)
         if blocks.single:
             return super().search_and_fit(search, max_size=max_size)
-        largest, R = (
-            self._largest(search, blocks, max_size),
-            self.factors(np.arange(len(self.rows))),
-        )
-        included, tried = search_terms(search, R, blocks, largest)
+        largest = self._largest(search, blocks, max_size)
+        included, tried = search_terms(search, self.products, self.factors, blocks, largest)
         fits = self.fit_by_size(included)
         rss = np.column_stack([fit.rss for fit in fits])
         return SubsetPaths(search, rss, included, tried), fits

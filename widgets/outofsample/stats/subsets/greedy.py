@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..linalg.crossproducts import TIE, CrossProducts, reciprocal
 from ..linalg.full_fit import FullFit, full_fit, well_conditioned
+from .blocks import Blocks
 
 
 def earliest_lowest(values: Floats) -> Ints:
@@ -58,6 +59,43 @@ def forward_order(products: CrossProducts, largest: int) -> tuple[Ints, Floats, 
         fit = full_fit(products if largest == products.p else products.restricted(order))
         reliable = well_conditioned(fit.inflation, share)
     return order, rss, reliable
+
+
+def forward_term_order(products: CrossProducts, blocks: Blocks, largest: int) -> Ints:
+    """The terms as they join, (B, largest), where the fit on all columns is reliable.
+
+    As in `forward_order`, a column joins at each step. A term that has begun is finished first.
+    """
+    (count, p), problem = products.xy.shape, np.arange(products.count)
+    xy, factor = products.xy.copy(), np.zeros((count, p, p))
+    xx = np.broadcast_to(
+        products.xx + (products.xx_diagonal() == 0)[:, None] * np.eye(p), factor.shape
+    )
+    # What is left of the cross-products within each term.
+    within = [xx[:, columns[:, :, None], columns[:, None]] for _, columns in blocks.by_width]
+    joins_at, gain = np.full((count, blocks.count), p), np.empty((count, blocks.count))
+    taken = np.zeros((count, p), bool)
+    for step in range(p):
+        begun = joins_at < p
+        if begun.sum(1).min() >= largest:
+            break
+        for left, (terms, columns) in zip(within, blocks.by_width, strict=True):
+            left[begun[:, terms]] = np.eye(columns.shape[1])
+            along = xy[:, columns, None]
+            slopes = along / left if columns.shape[1] == 1 else np.linalg.solve(left, along)
+            gain[:, terms] = (along * slopes).sum((2, 3))
+        best = earliest_lowest(np.where(begun, np.inf, -gain))
+        waiting = blocks.columns(begun) & ~taken
+        column = np.where(waiting.any(1), waiting.argmax(1), blocks.first[best])
+        term = problem, blocks.term[column]
+        joins_at[term], taken[problem, column] = np.minimum(joins_at[term], step), True
+        row = xx[problem, column] - np.vecmat(factor[problem, :step, column], factor[:, :step])
+        scale = row[problem, column, None] ** -0.5
+        factor[:, step] = row = row * scale
+        xy -= row * (xy[problem, column, None] * scale)
+        for left, (_, columns) in zip(within, blocks.by_width, strict=True):
+            left -= row[:, columns, None] * row[:, columns[:, None]]
+    return np.argsort(joins_at, axis=1)[:, :largest]
 
 
 def backward_order(fit: FullFit) -> tuple[Ints, Floats]:

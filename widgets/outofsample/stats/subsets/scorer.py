@@ -110,11 +110,11 @@ class LeastSquaresScorer:
         )
 
     def search(self, search: Search, largest: int) -> SubsetPath:
+        problem = self.data.products(), self.data.factors
         if self.blocks.single:
-            data = self.data
-            included, _, fits = run_search(search, data.products(), data.factors, self.n, largest)
+            included, _, fits = run_search(search, *problem, self.n, largest)
         else:
-            included, fits = search_terms(search, self.data.R[None], self.blocks, largest)
+            included, fits = search_terms(search, *problem, self.blocks, largest)
         return self.path(search, included[0], fits)
 
     def proof(self, largest: int) -> Proof:

@@ -20,7 +20,7 @@ from .branch_and_bound import branch_and_bound
 from .branch_and_bound_glm import best_fits
 from .branch_and_bound_qr import branch_and_bound_qr
 from .fitter import Fitter, Optima
-from .greedy import backward_order, forward_order, nested_subsets
+from .greedy import backward_order, forward_order, forward_term_order, nested_subsets
 from .greedy_glm import backward_fits, forward_fits
 from .greedy_qr import backward_order_qr, forward_order_qr
 from .large import large_searches
@@ -47,13 +47,22 @@ def _candidates(search: Search, p: int, largest: int) -> int:
     return stepwise_fits(p, largest if search == "forward" else p)
 
 
-def search_terms(search: Search, R: Floats, blocks: Blocks, largest: int) -> tuple[Bools, int]:
+def search_terms(
+    search: Search, products: CrossProducts, factors: Factors, blocks: Blocks, largest: int
+) -> tuple[Bools, int]:
     """Least squares on whole terms: the subsets, (B, largest + 1, p), and how many were tried."""
+    count = products.count
     if search == "forward":
-        held = nested_subsets(forward_terms(R, blocks, largest), blocks.count)
-        return blocks.columns(held), len(R) * _candidates(search, blocks.count, largest)
-    found, fits = search_by_fits(search, Squares(R, blocks), blocks, largest)
-    return found.included.reshape(largest + 1, len(R), -1).swapaxes(0, 1), fits
+        if not products.is_wide and full_fit(products).reliable.all():
+            order = forward_term_order(products, blocks, largest)
+        else:
+            order = forward_terms(factors(np.arange(count)), blocks, largest)
+        held = nested_subsets(order, blocks.count)
+        return blocks.columns(held), count * _candidates(search, blocks.count, largest)
+    found, fits = search_by_fits(
+        search, Squares(factors(np.arange(count)), blocks), blocks, largest
+    )
+    return found.included.reshape(largest + 1, count, -1).swapaxes(0, 1), fits
 
 
 def run_search(

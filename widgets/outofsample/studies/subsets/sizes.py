@@ -106,7 +106,7 @@ def _validation(table: TableSource, folds: int, partitions: int) -> Validation:
         if may_condense and (folded := Condensed.of(data.X, data.y, batches[at][0])):
             subsets, coef = folded.training.searched(search, table.terms, table.largest_size)
             sizes = Candidates("size", np.arange(coef.shape[1]))
-            return folded.validate(coef, sizes).error[None], subsets[None]
+            return folded.validate(coef, sizes).error[None], subsets[None, :-1]
         found = validated(batches[at])
         if not at:
             rowwise.append(found)
