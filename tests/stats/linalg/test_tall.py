@@ -71,6 +71,8 @@ INPUTS = {
     "even": lambda rng: rng.uniform(0, 9, 2_000),
     "normal": lambda rng: rng.standard_normal(2_000),
     "long-tailed": lambda rng: rng.lognormal(0, 1.5, 2_000),
+    "two tails": lambda rng: 1e9 + rng.standard_cauchy(2_000),
+    "clusters": lambda rng: np.repeat([-1, 1], 1_000) + 0.01 * rng.standard_normal(2_000),
     "few values": lambda rng: np.append(rng.integers(5, size=1_999), 9.0),
 }
 
@@ -90,13 +92,14 @@ def test_all_degrees_of_a_long_input_match_a_basis_for_each_resample(kind):
     one = stats.bootstrap_error(stats.Polynomial(15), x, y, resamples=rows)
     assert one.leave_one_out == pytest.approx(found.leave_one_out[-1], rel=1e-8)
     assert one.deficient_resamples == found.deficient_resamples[-1]
-    needs_own_bases = len(CurveRefits(x, y, 15)(counts)[1]) > 0
-    assert needs_own_bases == (kind in ("long-tailed", "few values"))
+    needs_own_bases = len(CurveRefits(x, y, 15)(counts).own) > 0
+    assert needs_own_bases == (kind == "few values")
 
 
-def test_coefficients_of_a_long_input_are_numpys():
+@pytest.mark.parametrize("kind", ["even", "long-tailed", "few values"])
+def test_coefficients_of_a_long_input_are_numpys(kind):
     rng = np.random.default_rng(5)
-    x, y, rows = rng.uniform(1, 3, 1_000), rng.standard_normal(1_000), draw_resamples(1_000, 3)
+    x, y, rows = INPUTS[kind](rng), rng.standard_normal(2_000), draw_resamples(2_000, 6)
     found = bootstrap_coefficients(stats.Polynomial(4), x, y, resamples=rows).coef
     fits = (Chebyshev.fit(x[each], y[each], 4) for each in rows)
     expected = [fit.convert(kind=np.polynomial.Polynomial).coef for fit in fits]

@@ -21,8 +21,7 @@ from ..arrays import (
 )
 from ..linalg.curve_refits import ROWS_PER_TERM, CurveRefits
 from ..linalg.polybasis import PolynomialBasis, polynomial_basis
-from ..progress import batches
-from ..refits import WORKING_ROOM, Refits, Refitter
+from ..refits import Refits, Refitter
 from .fits import term_names
 from .grids import Tunable
 from .least_squares import LinearFit, leverage_shortcut
@@ -91,20 +90,10 @@ class Polynomial(Tunable):
         shared = CurveRefits(x, y, self.degree)
 
         def refit(counts: Floats) -> Refits:
-            nested, unsure = shared(counts)
-            predictions = nested[-1] @ shared.basis.values
-            lacking = np.tile((powers > shared.degree) & (powers <= highest), (len(counts), 1))
-            for part in batches(len(unsure), len(x) * WORKING_ROOM):
-                exact = on_own_bases(counts[unsure[part]])
-                predictions[unsure[part]], lacking[unsure[part]] = exact.predictions, exact.lacking
-
-            def coef() -> Floats:
-                found = nested[-1] @ shared.basis.powers()
-                if len(unsure) and (exact := on_own_bases(counts[unsure]).coef):
-                    found[unsure] = exact()
-                return found
-
-            return Refits(predictions, lacking, coef)
+            curves = shared(counts)
+            (predictions,) = shared.predict(curves, slice(None), self.degree)
+            lacking = (powers > curves.degree[:, None]) & (powers <= highest)
+            return Refits(predictions, lacking, partial(shared.coef, curves))
 
         return refit
 

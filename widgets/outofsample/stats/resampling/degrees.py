@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -147,26 +147,16 @@ def bootstrap_degrees(
     is_long = kind is GAUSSIAN and source.n >= ROWS_PER_TERM * len(degrees)
     shared = CurveRefits(inputs, response, max_degree) if is_long else None
 
-    def one_by_one(counts: Floats) -> tuple[AtRows, Bools, Bools | None]:
+    def predict(counts: Floats) -> tuple[AtRows, Bools, Bools | None]:
+        if shared:
+            curves = shared(counts)
+            return (
+                partial(shared.predict, curves),
+                _fell_back(degrees, curves.degree, highest),
+                None,
+            )
         means, reached, separated = _refit_degrees(inputs, response, max_degree, counts, kind)
         return at_rows(means), _fell_back(degrees, reached, highest), separated
-
-    def predict(counts: Floats) -> tuple[AtRows, Bools, Bools | None]:
-        if not shared:
-            return one_by_one(counts)
-        coordinates, unsure = shared(counts)
-        exact, fell_back = {}, np.zeros(coordinates.shape[:2], dtype=bool)
-        for at in unsure:
-            exact[at], fell_back[:, [at]], _ = one_by_one(counts[[at]])
-
-        def predictions(rows: slice) -> Floats:
-            means = coordinates.reshape(-1, len(degrees)) @ shared.basis.values[:, rows]
-            means = means.reshape(*fell_back.shape, -1)
-            for at, own in exact.items():
-                means[:, [at]] = own(rows)
-            return means
-
-        return predictions, fell_back, None
 
     no_information = task.loss.no_information(response, whole[:, 0])
     return accumulate(predict, whole[:, 0], no_information, task, source, steps)

@@ -12,7 +12,7 @@ from ..progress import batches, report
 from ..refits import WORKING_ROOM, refit_room
 
 INCLUSION_LIMIT = 1 - 1 / np.e  # of `inclusion_probability`, as n grows
-_CACHED_COUNTS = 2**16  # counting is quick while the counts stay in the processor's cache
+_LONG = 2_000  # from so many rows, it is quicker to count one resample at a time
 
 
 def draw_resamples(n: int, resamples: int, rng: Seed = 0) -> Ints:
@@ -23,14 +23,13 @@ def draw_resamples(n: int, resamples: int, rng: Seed = 0) -> Ints:
 
 def row_counts(resamples: Ints) -> Floats:
     """(B, n): how many times each resample holds each row."""
-    n, counts = resamples.shape[1], np.empty(resamples.shape)
-    together = max(_CACHED_COUNTS // n, 1)
-    for start in range(0, len(counts), together):
-        some = resamples[start : start + together]
-        cells = some + np.arange(0, some.size, n)[:, None]
-        counts[start : start + together] = np.bincount(cells.ravel(), None, some.size).reshape(
-            -1, n
-        )
+    counts = np.zeros(resamples.shape)
+    if counts.shape[1] < _LONG:
+        cells = resamples + np.arange(0, counts.size, counts.shape[1])[:, None]
+        np.add.at(counts.ravel(), cells.ravel(), 1.0)
+    else:
+        for times, rows in zip(counts, resamples, strict=True):
+            np.add.at(times, rows, 1.0)
     return counts
 
 
