@@ -67,6 +67,30 @@ def test_folds_of_a_long_table_keep_no_trace_of_held_out_rows():
     np.testing.assert_allclose(fits.coef[0, :-1], expected, atol=1e-12)
 
 
+@pytest.mark.parametrize("gap", [1, 1e-2, 1e-6])
+@pytest.mark.parametrize("terms", [None, "aabcccdefb"])
+def test_forward_paths_and_their_fits_are_those_of_plain_refitting(gap, terms):
+    rng = np.random.default_rng(7)
+    X, used = rng.standard_normal((90, 10)) + 5, np.arange(90) % 3 != np.arange(3)[:, None]
+    X[:, 6], X[:, 4] = X[:, 0] + gap * X[:, 6], X[:, 4] * ~used[0]  # constant in the first problem
+    y, term = (
+        X @ rng.standard_normal(10) + rng.standard_normal(90),
+        np.array([*(terms or range(10))]),
+    )
+    paths, fits = Problems.of_rows(X, y, used).search_and_fit("forward", terms=term)
+    for at, seen in enumerate(used):
+        held = np.zeros(10, bool)
+        for size, fit in enumerate(fits[1:], 1):
+            trials = [held | (term == each) for each in dict.fromkeys(term[~held])]
+            plain = [stats.LeastSquares().fit(X[seen][:, each], y[seen]) for each in trials]
+            held, best = min(zip(trials, plain, strict=True), key=lambda pair: pair[1].rss)
+            np.testing.assert_array_equal(paths.included[at, size], held)
+            np.testing.assert_allclose(fit.predict(X[seen])[at], best.fitted, atol=1e-7)
+            np.testing.assert_array_equal(fit.kept[at, held], best.kept)
+            errors = fit.standard_errors[at, np.append(True, held)]
+            np.testing.assert_allclose(errors, best.standard_errors, rtol=1e-6)
+
+
 INPUTS = {
     "even": lambda rng: rng.uniform(0, 9, 2_000),
     "normal": lambda rng: rng.standard_normal(2_000),

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, Names, Seed, Undefined, feature_names
+from ..cores import LARGE_TABLE, each_of
 from ..families import BINOMIAL
 from ..learners.fits import by_term, term_names
 from ..progress import BATCH_NUMBERS, stage
@@ -220,17 +221,8 @@ def accumulate(
             flags[2] = n * (counts @ y**2) == (counts @ y) ** 2
         cuts = stops[(stops > part.start) & (stops < part.stop)] - part.start
         spans = list(map(slice, [0, *cuts], [*cuts, len(counts)]))
-        sums, when_out = np.zeros(flags.shape[1:]), np.empty((len(spans), *fitted.shape))
-        # A few rows at a time, so that their errors are summed before they leave the cache.
-        size = max(BATCH_NUMBERS // (2 * sums.size), _FEWEST_ROWS)
-        for rows in (slice(first, first + size) for first in range(0, n, size)):
-            means = predictions(rows)
-            errors = loss(y[rows], means)
-            sums += np.einsum("...n->...", errors)
-            if (capped := loss.capped(y[rows], means)) is not None:
-                flags[3] |= capped.any(axis=-1)
-            for span, total in zip(spans, when_out[..., rows], strict=True):
-                np.einsum("...bn,bn->...n", errors[..., span, :], out[span, rows], out=total)
+        with stage(part.stop / stops[-1], part.stop / stops[-1]):
+            sums, flags[3], when_out = _scored(predictions, task, out, spans, models)
         for span, total in zip(spans, when_out, strict=True):
             error_when_out += total
             times_out += out[span].sum(axis=0)
@@ -255,6 +247,29 @@ def accumulate(
         left_out_total=left_out,
         **dict(zip(TALLIES, tallied, strict=True)),
     )
+
+
+def _scored(
+    predictions: AtRows, task: Task, out: Floats, spans: list[slice], models: tuple[int, ...]
+) -> tuple[Floats, Bools, Floats]:
+    """Each refit's total error and whether it was capped, and by span each row's when left out."""
+    (count, n), y, loss = out.shape, task.y, task.loss
+    capped, when_out = np.zeros((*models, count), bool), np.empty((len(spans), *models, n))
+
+    def score(rows: slice) -> Floats:
+        means = predictions(rows)
+        errors = loss(y[rows], means)
+        if (cut_off := loss.capped(y[rows], means)) is not None:
+            capped[cut_off.any(axis=-1)] = True
+        for span, total in zip(spans, when_out[..., rows], strict=True):
+            np.einsum("...bn,bn->...n", errors[..., span, :], out[span, rows], out=total)
+        return np.einsum("...n->...", errors)
+
+    # A few rows at a time, so that their errors are summed before they leave the cache.
+    size = max(BATCH_NUMBERS // (2 * capped.size), _FEWEST_ROWS)
+    parts = [slice(first, first + size) for first in range(0, n, size)]
+    sums = each_of(parts, score, shared=capped.size * n > 4 * LARGE_TABLE)
+    return np.sum(sums, axis=0), capped, when_out
 
 
 def _checked_steps(steps: ArrayLike | None, count: int) -> Ints:

@@ -54,7 +54,8 @@ class Model:
     def X(self) -> Floats:
         if isinstance(self.source, CurveSource):
             return self.source.x[:, None]
-        return self.source.data.X[:, list(self.columns)]
+        X = self.source.data.X
+        return X if self.columns == tuple(range(X.shape[1])) else X.take(self.columns, axis=1)
 
     @property
     def y(self) -> Floats:

@@ -4,15 +4,18 @@ The methods are compared at equal degrees of freedom, which are set once on all 
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from outofsample.data.sources import TableSource
 from outofsample.stats.arrays import Bools, Floats, Undefined
 from outofsample.stats.criteria import without_rounding
-from outofsample.stats.learners.components import components_refits
-from outofsample.stats.learners.lasso import lasso_refits
-from outofsample.stats.learners.ridge import ridge_refits
+from outofsample.stats.learners.components import PrincipalComponents
+from outofsample.stats.learners.lasso import Lasso
+from outofsample.stats.learners.ridge import Ridge
+from outofsample.stats.learners.shrinkage import ShrinkageLearner
+from outofsample.stats.linalg.standardised import Standardised, refit_coef
 from outofsample.stats.resampling.splits import assign_folds
 from outofsample.stats.subsets.batched import Problems, Search
 
@@ -53,33 +56,46 @@ def matching_penalties(table: TableSource, method: str) -> Floats:
     return np.exp(np.interp(freedoms(table), reached, np.log(falling)))
 
 
-def _coef(table: TableSource, method: str, halves: Bools) -> Floats:
-    """(halves, freedoms, p + 1)."""
-    X, y, sizes = table.data.X, table.data.y, freedoms(table)
-    if method == "components":
-        return components_refits(X, y, components=sizes, counts=halves).coef
-    if method == "subset":
-        problems = Problems.of_rows(X, y, halves)
-        found = problems.search(search_on_halves(table), max_size=sizes[-1])
-        return problems.coef_by_size(found.included[:, 1:])
-    penalties, unit = matching_penalties(table, method), units(table).y
-    if method == "ridge":
-        return ridge_refits(X, y, penalties=table.n // 2 * penalties, counts=halves).coef
-    fits = lasso_refits(X, y / unit, penalties=penalties, counts=halves, l1_ratio=ALPHA[method])
-    return unit * fits.coef
+def _shrunk(table: TableSource, halves: Bools) -> Floats:
+    """(halves, methods, freedoms, p + 1). The methods share one reduction of each half."""
+    unit = units(table).y
+    grids: list[tuple[ShrinkageLearner, Any]] = [
+        (Ridge(1), table.n // 2 * matching_penalties(table, "ridge")),
+        *((Lasso(1, ALPHA[each]), matching_penalties(table, each)) for each in ("lasso", "net")),
+        (PrincipalComponents(1), np.array(freedoms(table))),
+    ]
+
+    def paths(data: Standardised) -> Floats:
+        return np.stack([learner.paths(data, grid) for learner, grid in grids], axis=1)
+
+    return unit * refit_coef(table.data.X, table.data.y / unit, halves.astype(float), paths)
+
+
+def _subsets(table: TableSource, halves: Bools) -> Floats:
+    problems = Problems.of_rows(table.data.X, table.data.y, halves)
+    found = problems.search(search_on_halves(table), max_size=freedoms(table)[-1])
+    return problems.coef_by_size(found.included[:, 1:])
+
+
+def movement(table: TableSource, method: str, draft: bool = False) -> Movement:
+    return _movements(table, DRAFT_HALVES if draft else HALVES)[method]
 
 
 @study
-def movement(table: TableSource, method: str, draft: bool = False) -> Movement:
+def _movements(table: TableSource, count: int) -> dict[str, Movement]:
     if table.n < 4:
         raise Undefined("A slope needs two rows in each half, and there are fewer.")
     scales, table = units(table), at_most(table, MOST_ROWS)
     X, y = table.data.X, table.data.y
-    count, rng = DRAFT_HALVES if draft else HALVES, table.rng("halves")
-    halves = assign_folds(table.n, 2, rng, repeats=count, groups=table.groups) == 1
-    coef = _coef(table, method, halves).swapaxes(0, 1)
-    predictions = coef[..., :1] + coef[..., 1:] @ X.T
-    variance = predictions.var(axis=1, ddof=1).mean(axis=1)
-    held_out = np.mean((predictions - y) ** 2, axis=(1, 2), where=~halves)
-    variance, held_out = (without_rounding(each, scales.y**2) for each in (variance, held_out))
-    return Movement(scales.slopes(coef), np.sqrt(variance), held_out)
+    halves = assign_folds(table.n, 2, table.rng("halves"), repeats=count, groups=table.groups) == 1
+    held_out, moved = ~halves / np.sum(~halves), {}
+    paths = *_shrunk(table, halves).transpose(1, 2, 0, 3), _subsets(table, halves).swapaxes(0, 1)
+    for method, path in zip(METHODS, paths, strict=True):
+        squares = np.empty((2, len(path)))
+        for at, coef in enumerate(path):
+            predictions = coef[:, :1] + coef[:, 1:] @ X.T
+            variance = predictions.var(axis=0, ddof=1).mean()
+            squares[:, at] = variance, np.vdot((predictions - y) ** 2, held_out)
+        variances, errors = (without_rounding(each, scales.y**2) for each in squares)
+        moved[method] = Movement(scales.slopes(path), np.sqrt(variances), errors)
+    return moved

@@ -54,8 +54,8 @@ def leading_pair(table: TableSource) -> Pair:
     varying = np.flatnonzero(units(table).x)
     if len(varying) < 2:
         raise Undefined("This picture needs two features that vary, and the data has fewer.")
-    X, y = _standardised(table.data.X[:, varying]), _standardised(table.data.y)
-    two = np.argsort(-np.abs(y @ X))[:2]
-    names = tuple(table.data.labels[j] for j in varying[two])
-    data = Dataset(table.data.name, table.data.response, names, X[:, two], y)
+    X, y = table.data.X, _standardised(table.data.y)
+    two = varying[np.argsort(-np.abs(y @ (X - X[0]))[varying] / units(table).x[varying])[:2]]
+    names = tuple(table.data.labels[j] for j in two)
+    data = Dataset(table.data.name, table.data.response, names, _standardised(X[:, two]), y)
     return Pair(replace(table, real=data, p=2), data.X, y)

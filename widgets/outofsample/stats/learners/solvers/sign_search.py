@@ -8,6 +8,7 @@ problem moves down the penalties at its own pace, starting from its answer to th
 import numpy as np
 
 from ...arrays import Bools, Floats, Undefined
+from ...linalg.qr_stack import marked_columns
 
 # A ridge penalty above this share of all the squares keeps cross-products well enough conditioned.
 LEAST_PENALTY_SHARE = 1e-10
@@ -68,14 +69,13 @@ class _CrossProducts:
 
     def solve(self, signs: Floats, l1: Floats, l2: Floats) -> Floats:
         """The slopes that have these signs."""
-        used = np.flatnonzero(signs.any(axis=0))
-        active = np.abs(signs[:, used])
-        system = self.gram.take(used, axis=1).take(used, axis=2)
-        system *= active[:, :, None] * active[:, None]
-        np.einsum("bii->bi", system)[:] += 1 - active + (l2 + self.nudge)[:, None]
-        sides = (self.moments - l1 * signs)[:, used] * active
+        problem, (used, active) = np.arange(len(signs))[:, None], marked_columns(signs != 0)
+        system = self.gram[problem[..., None], used[:, :, None], used[:, None]]
+        system *= active[:, :, None] & active[:, None]
+        np.einsum("bii->bi", system)[:] += ~active + (l2 + self.nudge)[:, None]
+        sides = (self.moments - l1 * signs)[problem, used] * active
         solved = np.zeros(signs.shape)
-        solved[:, used] = np.linalg.solve(system, sides[..., None])[..., 0]
+        solved[problem, used] = np.linalg.solve(system, sides[..., None])[..., 0]
         return solved
 
     def pulls(self, slopes: Floats) -> Floats:
