@@ -84,7 +84,7 @@ class CrossProductTree:
 
     def root_bounds(self, largest: int) -> Floats:
         """For one problem: by size, an RSS that no subset can beat."""
-        swept, taking = self.root.matrices[:, :, 1], np.arange(1, largest + 1)
+        swept, taking = self.root.matrices[:, :, 1], np.arange(1.0, largest + 1)
         inverse, coef = np.ascontiguousarray(swept[:-1, :-1].T), swept[-1, :-1]
         weights = self._weights(len(coef), self.root.cell)
         cost = relaxed_costs(inverse, coef, weights, taking, STEPS_AT_THE_ROOT, self.doubt)
