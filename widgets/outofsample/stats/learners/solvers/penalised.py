@@ -24,7 +24,8 @@ MOST_TOGETHER = 5
 # Up to here, the cross-products of all columns cost less than picking out those that matter.
 FEW_FEATURES = 60
 MANY_FEATURES = 200  # past this, rotating the columns costs more than it saves, even for ridge
-ROWS_PER_FEATURE = 50
+ROWS_PER_FEATURE = 50  # with more, the cross-products of all columns last for many steps
+LEAST_VARIANCE = 1e-4  # in any direction, of standardised columns that need no rotating
 NEARLY = 0.9  # of l1: a column pulled so hard may enter during the step
 
 
@@ -60,7 +61,7 @@ def penalised_paths(
         make: Callable[[Floats, Floats, Floats], Stepper] = partial(_ByRows, columns)
         if rotation:
             # Each fit takes over the information of one on the same rows, at an earlier penalty.
-            kept = KeptInformation(rotation.orthonormal, np.tile(refits, together))
+            kept = KeptInformation(rotation.basis, np.tile(refits, together))
             make = partial(_Rotated, rotation, kept)
         for first in range(0, len(falling), together):
             report((part.start + len(refits) * first / len(falling)) / len(bounded))
@@ -81,12 +82,15 @@ def penalised_paths(
 
 
 class _Rotation:
-    """The design as orthonormal columns times a triangle. Their cross-products lose no digits."""
+    """The design as a basis times a triangle, such that cross-products lose few digits."""
 
     def __init__(self, design: Design) -> None:
         (self.columns,) = design.columns.values
-        self.orthonormal = Design(np.linalg.qr(self.columns.T)[0][:, 1:]).columns
-        self.triangle = np.triu(self.orthonormal.values[0] @ self.columns.T) / self.columns.shape[1]
+        q, n = self.columns.shape
+        self.basis, self.triangle = design.columns, np.eye(q)
+        if np.linalg.eigvalsh(self.columns @ self.columns.T / n)[0] < LEAST_VARIANCE:
+            self.basis = Design(np.linalg.qr(self.columns.T)[0][:, 1:]).columns
+            self.triangle = np.triu(self.basis.values[0] @ self.columns.T) / n
 
 
 class _Penalised(Stepper):
@@ -116,7 +120,7 @@ class _Rotated(_Penalised):
     def __call__(
         self, active: Ints, coef: Floats, predictor: Floats, residuals: Floats, variances: Floats
     ) -> Step:
-        score = self.rotation.orthonormal.score(residuals, active)
+        score = self.rotation.basis.score(residuals, active)
         information, drift = self.kept.near(active, predictor, variances, next(self.steps))
         # In units of the rows' total variance, as sign search's tolerances assume.
         size = information[:, :1, 0] + 1e-15
