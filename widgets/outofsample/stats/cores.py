@@ -13,6 +13,7 @@ Answer = TypeVar("Answer")
 
 # On a smaller table, two threads mostly wait for each other.
 LARGE_TABLE = 500_000  # cells
+LARGE_GLM_TABLE = 30_000  # whose fits go through every row many times
 
 
 def each_of(jobs: Sequence[Job], do: Callable[[Job], Answer], *, shared: bool) -> list[Answer]:

@@ -26,6 +26,10 @@ def listening(listen: Callable[[float], None] | None) -> Iterator[None]:
         listener.reset(token)
 
 
+def ignore(_: float) -> None:
+    """A listener for short work whose caller reports."""
+
+
 @contextmanager
 def stage(start: float, stop: float) -> Iterator[None]:
     """The work inside is the part of a larger job that runs from `start` to `stop`."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Undefined
-from ..cores import LARGE_TABLE
+from ..cores import LARGE_GLM_TABLE, LARGE_TABLE
 from ..families import GAUSSIAN, Family
 from ..learners.components import PrincipalComponents
 from ..learners.components_glm import glm_components_refits
@@ -59,7 +59,8 @@ class Problem:
     @property
     def suits_threads(self) -> bool:
         """A caller's own learner stays on the caller's thread."""
-        return len(self.folds) * self.X.shape[1] > LARGE_TABLE and self.learner is None
+        large = self.limit((LARGE_TABLE, LARGE_GLM_TABLE))
+        return len(self.folds) * self.X.shape[1] > large and self.learner is None
 
     @cached_property
     def splits(self) -> Folds:

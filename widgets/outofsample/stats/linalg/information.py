@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..progress import BATCH_NUMBERS
+from ..cores import LARGE_TABLE, each_of
+from ..progress import BATCH_NUMBERS, ignore, listening
 from .newton import of_fits
 
 MOST_PAIR_NUMBERS = 2**23  # 64 MB
@@ -53,13 +54,19 @@ class Columns:
             return (products @ variances.T).T.take(place, axis=1)
         if not (self.shared and self.costly):
             return (columns * variances[:, None]) @ columns.mT
-        # A matrix times its own transpose takes half the work, and a few rows stay in cache.
-        sums, size = np.zeros((len(variances), q, q)), max(BATCH_NUMBERS // (4 * q), q)
-        for total, roots in zip(sums, np.sqrt(variances), strict=True):
-            for rows in (slice(first, first + size) for first in range(0, n, size)):
-                weighted = columns[0, :, rows] * roots[rows]
-                total += weighted @ weighted.T
-        return sums
+        roots, size = np.sqrt(variances), max(BATCH_NUMBERS // (4 * q), q)
+
+        def of_rows(rows: slice) -> Floats:
+            # A matrix times its own transpose takes half the work, and a few rows stay in cache.
+            weighted = (columns[0, :, rows] * each[rows] for each in roots)
+            return np.array([each @ each.T for each in weighted])
+
+        def of_half(firsts: range) -> Floats:
+            return np.asarray(sum(of_rows(slice(first, first + size)) for first in firsts))
+
+        halves = range(0, n, 2 * size), range(size, n, 2 * size)
+        with listening(ignore):
+            return np.add(*each_of(halves, of_half, shared=q * n > LARGE_TABLE))
 
     @cached_property
     def _pairs(self) -> tuple[Floats, Ints]:

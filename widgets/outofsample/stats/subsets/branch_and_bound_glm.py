@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Undefined
 from ..linalg.full_fit import FullFit
-from ..progress import listening, stage
+from ..progress import ignore, listening, stage
 from .blocks import Blocks
 from .fitter import Curvature, Fitter, Optima
 from .greedy import backward_order, nested_subsets
@@ -123,13 +123,13 @@ class FitTree:
         floor = full.deviance + fitter.margin(full.deviance)
         leaders = order, first.deviance.reshape(count, terms + 1), floor, largest, fitter.margin
         self.best = _WithinColumns(*leaders, blocks.widths) if by_columns else Incumbents(*leaders)
-        with listening(_ignore):
+        with listening(ignore):
             self.root = self._below(curvature, blocks.held(full.included))
 
     def children(self, nodes: _Nodes) -> _Nodes:
         fitter = self.fitter
         nodes = nodes.take(self._could_win(nodes.bound, *nodes[:3]))
-        with listening(_ignore):  # `explore` reports, and keeps each batch short
+        with listening(ignore):  # `explore` reports, and keeps each batch short
             fits = fitter.fit(nodes.problem, self.blocks.columns(nodes.included), nodes.start)
             self._record(fits)
             parents = self._could_win(fits.deviance, *nodes[:3])
@@ -196,7 +196,3 @@ def _as_least_squares(curvature: Curvature) -> FullFit:
     fits, trusted = curvature.fits, curvature.trusted
     inverse = curvature.covariance[:, 1:, 1:]
     return FullFit(inverse, np.ones(len(trusted)), fits.coef[:, 1:], fits.deviance, trusted)
-
-
-def _ignore(_: float) -> None:
-    pass

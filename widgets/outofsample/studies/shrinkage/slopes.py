@@ -18,7 +18,8 @@ from outofsample.data.sources import TableSource
 from outofsample.stats.arrays import Floats, Ints, Undefined
 from outofsample.stats.criteria import pick, without_rounding
 from outofsample.stats.families import as_family
-from outofsample.stats.learners.shrinkage import ShrunkGlmPath, ShrunkPath
+from outofsample.stats.learners.lasso import lasso_refits
+from outofsample.stats.learners.shrinkage import ShrunkPath
 from outofsample.stats.linalg.standardised import standardise
 from outofsample.stats.subsets.batched import Problems, Search
 from outofsample.stats.subsets.path import SubsetPath
@@ -93,7 +94,7 @@ class Path:
     slopes: Floats  # standardised
     coef: Floats  # in the original units
     training: Floats
-    freedom: Floats  # effective degrees of freedom, without the intercept
+    freedom: Floats  # effective degrees of freedom, without the intercept. Empty for a GLM
 
     @property
     def r_squared(self) -> Floats:
@@ -106,20 +107,30 @@ class Path:
 
 def _path(table: TableSource, steps: Floats, fits: ShrunkPath, unit: float) -> Path:
     coef = unit * fits.coef
-    deviance = fits.deviance if isinstance(fits, ShrunkGlmPath) else fits.rss
-    training = without_rounding(unit**2 * deviance / table.n, units(table).dispersion)
+    training = without_rounding(unit**2 * fits.rss / table.n, units(table).dispersion)
     return Path(steps, units(table).slopes(coef), coef, training, fits.degrees_of_freedom - 1)
+
+
+def _glm_path(table: TableSource, method: str, grid: Floats) -> Path:
+    """No view shows its degrees of freedom, which would take longer than the fits."""
+    X, y, family = table.data.X, table.data.y, as_family(table.family)
+    once = np.ones((1, table.n))
+    (coef,) = lasso_refits(X, y, counts=once, **lasso_arguments(table, method, grid)).coef
+    means = [family.deviance(y, each).mean() for each in coef[:, :1] + coef[:, 1:] @ X.T]
+    training = without_rounding(np.array(means), units(table).dispersion)
+    return Path(grid, units(table).slopes(coef), coef, training, np.empty(0))
 
 
 @study
 def penalised(table: TableSource, method: str, steps: Steps) -> Path:
     """At `steps`, and at enough penalties between them to draw the bends."""
     grid = np.union1d(np.geomspace(steps[0], steps[-1], 80)[1:-1], steps)
+    if table.family != "gaussian":
+        return _glm_path(table, method, grid)
     unit = units(table).y
     X, y = table.data.X, table.data.y / unit
     if method == "ridge":
-        penalties = table.n * units(table).variance * grid
-        fits = stats.ridge_path(X, y, penalties=penalties, family=table.family)
+        fits = stats.ridge_path(X, y, penalties=table.n * grid)
     else:
         fits = stats.lasso_path(X, y, **lasso_arguments(table, method, grid))
     return _path(table, grid, fits, unit)

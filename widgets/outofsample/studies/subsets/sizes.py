@@ -10,7 +10,7 @@ from outofsample.data.sources import WIDE, TableSource
 from outofsample.stats import criteria
 from outofsample.stats.arrays import Bools, Floats, Ints
 from outofsample.stats.comparison.condensed import Condensed
-from outofsample.stats.cores import LARGE_TABLE, each_of
+from outofsample.stats.cores import LARGE_GLM_TABLE, LARGE_TABLE, each_of
 from outofsample.stats.families import as_family
 from outofsample.stats.resampling.scoring import Candidates
 from outofsample.stats.subsets.batched import Problems, Search
@@ -112,7 +112,8 @@ def _validation(table: TableSource, folds: int, partitions: int) -> Validation:
             rowwise.append(found)
         return found.error.T, found.included
 
-    runs = each_of(range(len(batches)), run, shared=data.X.size > LARGE_TABLE)
+    large = LARGE_TABLE if table.family == "gaussian" else LARGE_GLM_TABLE
+    runs = each_of(range(len(batches)), run, shared=data.X.size > large)
     errors, included = (np.concatenate(each) for each in zip(*runs, strict=True))
     errors = criteria.without_rounding(errors, data.y.var())
     other = (included != path(table, search).included[: errors.shape[1]]).any(-1).mean((0, 1))
