@@ -32,6 +32,7 @@ LABELS = {
     "pcr": "Principal components",
     "pls": "Partial least squares",
 }
+_SLIVER = 0.3  # of an axis
 
 
 def _fold_steps(table: TableSource) -> range:
@@ -87,11 +88,18 @@ class Contest:
         setting = self.setting(name)
         return strong(self.label(name)) + f" ({setting})" * bool(setting)
 
-    def error_axis(self, *others: Method | Score) -> Axis:
-        """A method that does far worse than the empty model runs off the scale."""
-        worst = 1.5 * self.found["empty"].error
-        shown = [*(each for each in self.found.methods.values() if each.error <= worst), *others]
-        return Axis.around(loss_label(self.table), *map(ends, shown))
+    def error_axis(self, *others: Method | Score, close_up: bool = False) -> Axis:
+        """A method that does far worse than the empty model runs off the scale.
+
+        In a `close_up` so does the empty model, if it would squeeze the rest into a sliver.
+        """
+        label, empty = loss_label(self.table), self.found["empty"]
+        shown = [each for each in self.found.methods.values() if each.error <= 1.5 * empty.error]
+        rest = [ends(each) for each in (*shown, *others) if each is not empty]
+        whole = Axis.around(label, ends(empty), *rest)
+        if close_up and rest and 0 < np.ptp(rest) < _SLIVER * (whole.high - whole.low):
+            return Axis.around(label, *rest, pad=0.2)
+        return whole
 
     def method_axis(self) -> Axis:
         return Axis.named([self.label(name) for name in self.found.methods], downward=True)

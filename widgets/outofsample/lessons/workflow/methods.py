@@ -34,7 +34,7 @@ def error_by_method(contest: Contest) -> Figure:
             )
     return Figure(
         f"Cross-validation error, on the same {contest.folds} folds",
-        contest.error_axis(),
+        contest.error_axis(close_up=True),
         contest.method_axis(),
         marks,
         found.columns,

@@ -84,7 +84,8 @@ LOOK_AGAIN = Button("Look again (it is counted)", look_again)
 
 @given(Trial)
 def cv_and_test(trial: Trial, method: str) -> Figure:
-    methods, scores, x = trial.found.methods, trial.scores, trial.error_axis(*trial.scores.values())
+    methods, scores = trial.found.methods, trial.scores
+    x = trial.error_axis(*scores.values(), close_up=True)
     chosen, marks = trial.found.winner if method == WINNER else method, list[Mark]()
     for y, (name, found) in enumerate(methods.items()):
         if name == chosen:
