@@ -1,6 +1,7 @@
 """`outofsample`, which serves the dashboard."""
 
 import argparse
+import gc
 import sys
 import webbrowser
 
@@ -57,6 +58,7 @@ def run(words: list[str]) -> None:
     join_urls = [f"http://{host}{path}" for host in hosts]
     vote_urls = [f"http://{host}:{port}/vote" for host in hosts]
 
+    gc.disable()  # loading makes many objects, and almost no garbage
     import panel as pn  # only now, so that a mistake above is reported at once
     from tornado.web import RedirectHandler
 
@@ -69,6 +71,7 @@ def run(words: list[str]) -> None:
         return visitor_page(Experiment(data=data), upload, classroom, lecture=lecture)
 
     warm_up()
+    gc.enable()
     server = pn.serve(
         {"app": page},
         port=port,

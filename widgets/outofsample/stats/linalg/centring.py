@@ -1,8 +1,7 @@
 """Centring a table under many weightings of its rows, and shortening it by QR."""
 
 import numpy as np
-from scipy.linalg.blas import dtrsm
-from scipy.linalg.lapack import dpotrf
+import scipy  # its subpackages load on first use, and a small table needs none
 
 from ..arrays import Floats
 
@@ -61,16 +60,16 @@ def _by_cholesky(table: Floats) -> Floats:
     correlations = products / np.outer(lengths, lengths)
     if not _eigenvalues_exceed(correlations, _LEAST_FOR_TWO_PASSES):
         return _by_reflections(table)
-    triangle: Floats = dpotrf(correlations)[0]
+    triangle: Floats = scipy.linalg.lapack.dpotrf(correlations)[0]
     if not _eigenvalues_exceed(correlations, _LEAST_FOR_ONE_PASS):
         # The first factor makes the columns nearly orthonormal, and theirs corrects it.
-        basis = dtrsm(1.0, triangle * lengths, table, side=1)
-        triangle = dpotrf(basis.T @ basis)[0] @ triangle
+        basis = scipy.linalg.blas.dtrsm(1.0, triangle * lengths, table, side=1)
+        triangle = scipy.linalg.lapack.dpotrf(basis.T @ basis)[0] @ triangle
     return triangle * lengths
 
 
 def _eigenvalues_exceed(matrix: Floats, least: float) -> bool:
-    return not dpotrf(matrix - least * np.eye(len(matrix)))[1]
+    return not scipy.linalg.lapack.dpotrf(matrix - least * np.eye(len(matrix)))[1]
 
 
 def _by_reflections(table: Floats) -> Floats:
