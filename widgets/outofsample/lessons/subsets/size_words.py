@@ -1,5 +1,9 @@
 """The sentence on the sizes that were picked, and on any reason to doubt them."""
 
+from collections.abc import Collection
+
+import numpy as np
+
 from outofsample.data.sources import TableSource
 from outofsample.live.parts import given
 from outofsample.live.words import count, listing, percent, strong
@@ -66,17 +70,27 @@ def _on_test_rows(table: TableSource, size: int, folds: int) -> str:
     return f" At size {size}, test error is {tested_words(test.at(size))}."
 
 
+def _span(sizes: Collection[int]) -> str:
+    low, high = min(sizes), max(sizes)
+    return str(low) if low == high else f"{low} to {high}"
+
+
+def _picks(table: TableSource, found: Scores, folds: int, shuffled: list[int]) -> str:
+    """The figure names each rule's pick, so here the criteria share a range."""
+    picks = dict(found.picks)
+    told = f"{rule_name('kfold', folds)} picks size {strong(picks.pop('kfold'))}"
+    if len(shuffled) > 1:
+        told += f" ({_span(shuffled)} over shuffles)" if np.ptp(shuffled) else " in every shuffle"
+    names = listing(rule_name(rule, folds) for rule in picks)
+    if table.family == "gaussian":
+        names = names.replace("BIC", "BIC with σ² fixed")
+    return f"{told}. {names} pick{'s' * (len(picks) == 1)} {strong(_span(picks.values()))}."
+
+
 @given(searched)
 def sentence(table: TableSource, size: int, folds: int, draft: bool) -> str:
     found, runs = scores(table, folds), validation(table, folds, draft)
-    picks = listing(
-        f"{rule_name(rule, folds)} {strong(pick)}" for rule, pick in found.picks.items()
-    )
-    low, high = int(runs.picks.min()), int(runs.picks.max())
-    varies = "in every shuffle" if low == high else f"{low} to {high} over shuffles"
-    told = f"The sizes picked: {picks}" + f" ({varies})" * (len(runs.picks) > 1) + "."
-    if table.family == "gaussian":
-        told = told.replace("BIC", "BIC with σ² fixed")
+    told = _picks(table, found, folds, runs.picks.tolist())
     extra = _off_path(found, folds) + _on_test_rows(table, size, folds)
     warning = (
         _noise_warning(table, found)

@@ -94,14 +94,15 @@ def error_by_size(table: TableSource, size: int, folds: int, zoom: str) -> Figur
     variance = found.variance if table.family == "gaussian" else None
     marks = [
         *layer("slider", cursor(size)),
-        *layer("cp", hline(variance, looks.GUIDE, "σ̂²", at=0.02) if variance else None),
-        line(np.arange(len(training)), training, looks.TRAINING, "Training error", at=0.9),
+        *layer("cp", hline(variance, looks.GUIDE, "σ̂²", at=0.02, width=1) if variance else None),
+        line(np.arange(len(training)), training, looks.TRAINING, "Training error", at=0.9, width=2),
     ]
     for rule, score in found.rules.items():
         look, name, pick = _LOOKS[rule], rule_name(rule, folds), found.picks[rule]
+        width = 4 if rule == "kfold" else 2  # one curve leads, among five
         marks += layer(
             rule,
-            line(np.arange(len(score)), score, look, name, label=False, width=3),
+            line(np.arange(len(score)), score, look, name, label=False, width=width),
             dots(
                 pick,
                 found.lowest[rule],
@@ -214,7 +215,7 @@ VIEW = View(
             sentence,
             sliders=[SIZE],
             controls=[CATEGORIES, TABLE_FOLDS, ZOOM],
-            layout="aaabb/aaacc",
+            layout="aab/aac",
         )
     ],
     formula,
