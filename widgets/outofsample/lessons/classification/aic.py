@@ -37,7 +37,7 @@ def optimism_by_degree(curve: CurveSource, rows: int, degree: int, draft: bool) 
     penalties = [_penalty(each) for each in DEGREES]
     marks = [
         cursor(degree),
-        *layer("penalty", line(DEGREES, penalties, looks.AIC, "AIC's penalty", width=3, at=0.8)),
+        *layer("penalty", line(DEGREES, penalties, looks.AIC, "AIC’s penalty", width=3, at=0.8)),
         margin_whiskers(DEGREES, found, looks.OPTIMISM),
         *curves.error_curve(DEGREES, found.mean, degree, looks.OPTIMISM, "Optimism", at=0.3),
     ]

@@ -116,7 +116,7 @@ def ignores(table: TableSource, noise_features: int) -> tuple[str, ...]:
 
 def overdispersed(table: TableSource) -> str:
     return (
-        "A Poisson count's variance equals its mean. Here it is "
+        "A Poisson count’s variance equals its mean. Here it is "
         f"{number(selection(table, 0).dispersion, 2)} times the mean, so most islands miss the "
         f"band: {strong('overdispersion')}."
     )

@@ -83,7 +83,8 @@ def sentence(curve: CurveSource, degree: int) -> str:
     training, new = (strong(common.rate(s.error_rate[degree])) for s in (found.training, found.new))
     said = f"Degree {degree} gets {training} of training rows wrong, and {new} of "
     if curve.simulated:
-        said += f"new rows. No rule can beat {common.rate(float(bayes_scores(curve).error_rate))}."
+        bayes = common.rate(float(bayes_scores(curve).error_rate))
+        said += f"new rows, where no rule can beat {bayes}."
     else:
         said += f"held-out rows.{common.one_class_note(curve.y)}"
     if found.separated[degree]:

@@ -56,7 +56,7 @@ _LOGISTIC = Scene(
         ),
         Step(
             "To classify, say Yes wherever the curve is above 50%. No rule has a lower test "
-            f"{strong('error rate')} than the truth's: the {strong('Bayes error')}.",
+            f"{strong('error rate')} than the truth’s: the {strong('Bayes error')}.",
             ["half", probability.error_rate_by_degree],
             neutral="To classify, name that class wherever the curve is above 50%. The share of "
             f"rows that this gets wrong is the {strong('error rate')}.",
@@ -188,16 +188,16 @@ _AIC = Scene(
     "AIC and separation",
     "aic",
     _SAMPLE | {"rows": 400, "degree": aic.ASKED},
-    "A fit's deviance is lower on its own responses than on fresh ones. The gap is its "
+    "A fit’s deviance is lower on its own responses than on fresh ones. The gap is its "
     f"{strong('optimism')}, here averaged over many samples.",
     Question(
-        f"With only {aic.FEW} rows, how will AIC's penalty compare?",
+        f"With only {aic.FEW} rows, how will AIC’s penalty compare?",
         aic.with_few_rows,
         aic.VERDICTS,
     ),
     steps=[
         Step(
-            f"Akaike's criterion, {strong('AIC')}, adds 2 for each coefficient to the training "
+            f"Akaike’s criterion, {strong('AIC')}, adds 2 for each coefficient to the training "
             "deviance. With many rows, that is close to the optimism.",
             ["penalty"],
         ),
@@ -282,7 +282,8 @@ _TRAINING_ROC = Scene(
             neutral=True,
         ),
         Step(
-            "A confusion matrix needs them too. Compare its training and held-out counts.",
+            "A confusion matrix needs held-out predictions too. Compare its counts with those on "
+            "the training rows.",
             [threshold.confusion_matrix, threshold.THRESHOLD],
             neutral=True,
         ),
@@ -317,7 +318,7 @@ _FORWARD = Scene(
             "So it can miss the best pair.",
         ),
         Step(
-            "Each bar is a search's extra deviance at one size. Backward and floating search "
+            "Each bar is a search’s extra deviance at one size. Backward and floating search "
             "both find the best pair.",
             ["larger", every.extra_rss, SIZE, RIVAL, every.HIGHLIGHT],
             neutral="Each bar is a search’s extra deviance at one size. No bar means that it "
@@ -387,8 +388,8 @@ _OVERDISPERSION = Scene(
             sets={"dispersion": overdispersion.ASKED},
         ),
         Step(
-            "Chance drops in deviance grow with the variance, but AIC's penalty stays at 2. So "
-            "noise gets in more and more often.",
+            "With more variance, a useless feature lowers the deviance more, by chance alone. "
+            "AIC’s penalty stays at 2, so noise gets in more and more often.",
             [overdispersion.share_kept, overdispersion.RATIO],
             reveals=True,
         ),

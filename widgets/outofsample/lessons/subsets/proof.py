@@ -41,12 +41,16 @@ def closing_gap(seed: int, proof_p: int) -> Figure:
     marks = [
         *layer(
             "bound",
-            band(work, bound, rss, looks.MUTED, "Gap", at=0.12, alpha=0.15),
+            band(work, bound, rss, looks.MUTED, "Gap", label=False, alpha=0.15),
+            note(np.sqrt(work[:2].prod()), (bound[0] + rss[0]) / 2, "Gap", looks.MUTED),
             line(work, bound, _BOUND, "Lower bound", at=0.3, width=3),
+        ),
+        *layer(
+            "ending",
             dots(*end, looks.PICK, "Proved best", size=18) if run.proved else None,
             None if run.proved else note(*end, "Stopped: not proved", looks.DATA),
         ),
-        line(work, rss, looks.BEST, "Best so far", at=0.4, width=3),
+        line(work, rss, looks.BEST, "Best so far", at=0.1, width=3),
         dots(1, rss[0], looks.FORWARD, "Forward search", size=14),
     ]
     columns = {_WORK: run.work, "Best so far": run.rss, "Lower bound": run.bound}
@@ -173,11 +177,11 @@ SCENE = Scene(
         Step(
             "Fixing switches, branch by branch, raises the bound. When it meets the best so far, "
             "that subset is proved best. Finding is quick; proving is slow.",
-            [finding_and_proving],
+            ["ending", finding_and_proving],
         ),
         Step(
-            "With more features, we may have to stop first. Then the subset is not known to be "
-            "the best, but the gap says how much better any other could be.",
+            "With more features, we may stop before the two meet. The subset is then not proved "
+            "best, but the gap says how much better any other could be.",
             [FEATURES],
             sets={"proof_p": MOST_FEATURES},
         ),

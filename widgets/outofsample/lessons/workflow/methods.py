@@ -100,15 +100,15 @@ def _left_out(contest: Contest, *names: str) -> str:
 def baselines(contest: Contest) -> str:
     return (
         f"Start with two {strong('baselines')}: the mean alone, and a fit on all features. Each "
-        f"dot is a cross-validation (CV) error, so left is better.{_left_out(contest, 'full')}"
+        f"triangle is a cross-validation (CV) error, so left is better.{_left_out(contest, 'full')}"
     )
 
 
 @given(Contest)
 def subsets(contest: Contest) -> str:
     return (
-        "Subset selection keeps some features. The search is redone inside each fold, and the dot "
-        f"shows its best size.{_left_out(contest, 'best', 'forward')}"
+        "Subset selection keeps some features. The search is redone inside each fold, and we "
+        f"show the error of its best size.{_left_out(contest, 'best', 'forward')}"
     )
 
 

@@ -76,10 +76,11 @@ _TUNING = Scene(
     "Most methods have a setting to tune, such as the lasso’s penalty. The "
     f"{strong('tuning curve')} shows the CV error at each value, ±1 standard error.",
     steps=[
-        Step("We pick the lowest point. That was this method’s dot in the comparison.", ["pick"]),
+        Step("We pick the lowest point. That was this method’s error in the comparison.", ["pick"]),
         Step(
-            "With that setting, we refit on all rows outside the test set. Each bar is the effect "
-            "of one standard deviation." + if_live(" Look at the other methods too.", METHOD.name),
+            "With that setting, we refit on all rows outside the test set. Each bar is a "
+            "feature’s effect, per standard deviation."
+            + if_live(" Try the other methods too.", METHOD.name),
             [tuning.coefficients, METHOD, FOLDS],
         ),
     ],
@@ -126,8 +127,8 @@ _PEEKING = Scene(
             reveals=True,
         ),
         Step(
-            "It is log K again. The gap grows like its square root, as the dotted bound does, "
-            "so the first few looks cost the most. More test rows shrink it.",
+            "Theory says that the mean stays above the dotted bound. The gap grows ever more "
+            "slowly, so the first few looks cost the most. More test rows shrink it.",
             ["bound", peeking.ROWS],
         ),
     ],
@@ -176,8 +177,8 @@ _REPEATS = Scene(
             sets={"copies": repeats.ASKED},
         ),
         Step(
-            "Most held-out rows have a copy among the training rows. So CV error drifts towards "
-            "training error.",
+            "Most held-out rows have a copy among the training rows. So the model is scored on "
+            "rows that it has already seen.",
             [repeats.error_by_copies, repeats.TIMES],
             reveals=True,
         ),
