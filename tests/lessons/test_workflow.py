@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsRegressor
 import outofsample as oos
 from outofsample.lessons.workflow import LESSON, opening
 from outofsample.runtime.packing import Packer, dumps
-from outofsample.shell import address, downloads
+from outofsample.shell import address, downloads, show_code
 from outofsample.shell.upload import Upload
 from outofsample.stats.arrays import Undefined
 
@@ -120,3 +120,20 @@ def test_what_is_left_out_says_why():
     visit.go(view="test")
     with pytest.raises(Undefined, match="left out"):
         press(visit, opening.COMMIT)
+
+
+def test_the_code_compares_a_notebooks_learner_too():
+    experiment = oos.Experiment(learner=KNeighborsRegressor(), table_p=4, folds=3)
+    visit, names = visit_to("workflow", "compare", experiment=experiment), {}
+    names["experiment"] = experiment
+    exec(show_code.script(visit, Upload()), names)
+    shown = visit.screen().numbers()["own_cv_error"]
+    assert names["results"]["own_cv_error"] == pytest.approx(shown)
+
+
+@pytest.mark.parametrize(("noise", "in_view"), [(0.5, False), (5.0, True)])
+def test_the_empty_model_leaves_the_scale_only_if_it_is_far_behind(noise, in_view):
+    screen = visit_to("workflow", "compare", table_sigma=noise).screen()
+    axis, errors = screen.content("figure-0-0").x, screen.numbers()
+    assert axis.low < errors["full_cv_error"] < axis.high
+    assert (errors["empty_cv_error"] < axis.high) == in_view
