@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import orjson
 import param
 from bokeh.document import Document
 from panel.custom import JSComponent
 from panel.io.notebook import push
+from panel.io.state import set_curdoc
 from panel.models.esm import ESMEvent
 
 from .bundle import bundle, loader
@@ -54,7 +56,11 @@ class LessonPlayer(JSComponent):
 
     def _process_event(self, event: Any) -> None:
         if session := self._sessions.get(event.model.id):
-            session.receive(orjson.loads(event.data))
+            doc, receive = event.model.document, partial(session.receive, orjson.loads(event.data))
+            if doc.session_context:
+                _on_next_tick(doc, receive)
+            else:
+                receive()
 
 
 def _send_at_once(context: Any) -> None:
@@ -64,15 +70,21 @@ def _send_at_once(context: Any) -> None:
             connection._socket.set_nodelay(True)
 
 
+def _on_next_tick(doc: Document, task: Task) -> None:
+    """On the server's event loop, which the room needs. Bokeh 3.10 keeps only coroutines there."""
+
+    async def run() -> None:
+        with set_curdoc(doc):
+            task()
+
+    with suppress(AttributeError):  # the visitor has left, and the document is destroyed
+        doc.add_next_tick_callback(cast(Task, run))
+
+
 def _run_in(doc: Document) -> Callable[[Task], None]:
     """Runs a task, asked for on any thread, where the document may be changed."""
     if doc.session_context:
-
-        def on_next_tick(task: Task) -> None:
-            with suppress(AttributeError):  # the visitor has left, and the document is destroyed
-                doc.add_next_tick_callback(task)
-
-        return on_next_tick
+        return partial(_on_next_tick, doc)
     try:
         loop = asyncio.get_running_loop()
     except RuntimeError:
