@@ -14,6 +14,7 @@
 | `full_fit`      | those, to the fit on all columns       | the same, and tells where that is   |
 | `qr_stack`      | many tables' R, to fits on any subsets | searches everywhere else            |
 | `glm`           | many fits of a family, to XᵀWX         | logistic and Poisson fits, searches |
+| `indicators`    | a separated category, to a fixed slope | the same                            |
 | `separation`    | the hard ones, to orthonormal bases    | the same: aliasing and separation   |
 | `newton`        | any of those, by Newton's method       | both, and penalised fits            |
 | `information`   | its columns, to XᵀWX that steps reuse  | the same                            |

@@ -1,8 +1,9 @@
 """Logistic and Poisson fits, for many row weights, responses, tables or column subsets at once.
 
 Most fits converge in a few steps on cross-products. The rest, whose columns are nearly dependent or
-whose rows are separated, start again from the mean in `separation`, so that a start never shows in
-an answer. Otherwise a fold that starts from the fit to all rows would have seen its held-out rows.
+whose rows are separated by more than `indicators`, start again from the mean in `separation`, so
+that a start never shows in an answer. Otherwise a fold that starts from the fit to all rows would
+have seen its held-out rows.
 """
 
 import copy
@@ -16,6 +17,7 @@ from ..arrays import Bools, Floats, Ints
 from ..families import Family
 from ..progress import batches
 from .centring import ROUNDING
+from .indicators import Indicators
 from .information import STEPS_ON_ONE, Columns, KeptInformation
 from .newton import CONVERGED_REACH, ROUGH_REACH, Step, Stepper, newton, of_fits
 from .separation import fit_exactly, null_predictor, summed_deviance
@@ -38,6 +40,7 @@ class GlmFits:
     predictor: Floats  # (n,): η, also at rows of weight 0
     kept: Bools  # (p,): included, and not aliased
     separated: Bools  # no maximum exists, and the coefficients are far along the way to infinity
+    pinned: Bools  # (p,): see `indicators`. Any other kind of separation leaves none
 
     @cached_property
     def coef(self) -> Floats:
@@ -55,8 +58,13 @@ class GlmFits:
 
     @property
     def start(self) -> Floats:
-        """For fits that are near these: `coef`, or NaN to pass on that they are separated."""
-        return np.where(self.separated[:, None], np.nan, self.coef)
+        """For fits that are near these: `coef`, or NaN to pass on that they run away."""
+        return np.where(runs_away(self.separated, self.pinned)[:, None], np.nan, self.coef)
+
+
+def runs_away(separated: Bools, pinned: Bools) -> Bools:
+    """Which fits are separated in a way that only `separation` can follow."""
+    return separated & ~pinned.any(axis=1)
 
 
 class Design:
@@ -82,9 +90,14 @@ class Design:
         features /= spread[..., None]
         self.scale = np.where(self.varies, largest * spread, 1)
 
+    @cached_property
+    def indicators(self) -> Indicators:
+        return Indicators(self.columns.values[:, 1:])
+
     def first(self, count: int) -> "Design":
         """The same design with only so many of its columns."""
         part = copy.copy(self)
+        vars(part).pop("indicators", None)
         part.X, part.columns = self.X[..., :count], Columns(self.columns.values[:, : count + 1])
         part.centre, part.scale = self.centre[:, :count], self.scale[:, :count]
         part.varies = self.varies[:, :count]
@@ -117,9 +130,16 @@ class Design:
         else:
             guess = self.standardised(np.atleast_2d(start))
         count = np.broadcast(y[:, 0], weights[:, 0], guess[:, 0], np.empty(len(wanted))).size
+        kept, pinned = wanted & np.ones((count, 1), dtype=bool), np.zeros((count, p), dtype=bool)
         free = np.ones((len(wanted), p + 1))
         free[:, 1:] = wanted
         guess = guess * free
+        if len(self.indicators.places):
+            pinned, adds = self.indicators.pins(family, y, weights, kept)
+            if pinned.any():
+                guess = self.indicators.pinned(guess, pinned, adds)
+                kept &= ~pinned | (adds != 0)
+                free = free * np.pad(~pinned, [(0, 0), (1, 0)], constant_values=True)
 
         scaled, predictor = np.empty((count, p + 1)), np.empty((count, n))
         trusted = np.zeros(count, dtype=bool)
@@ -139,7 +159,11 @@ class Design:
             )
             trusted[fits] = converged & stepper.well_conditioned()
 
-        kept, separated = wanted & np.ones((count, 1), dtype=bool), np.zeros(count, dtype=bool)
+        separated = (pinned & kept).any(axis=1)
+        if len(fits := np.flatnonzero(trusted & separated)):
+            residuals = of_fits(weights, fits) * (of_fits(y, fits) - family.mean(predictor[fits]))
+            trusted[fits] = self.indicators.held(fits, pinned[fits], residuals)
+
         doubtful = np.flatnonzero(~trusted)
         for part in batches(len(doubtful), n * (p + 1)):
             fits = doubtful[part]
@@ -148,8 +172,8 @@ class Design:
             level = exact.level + np.vecdot(of_fits(self.centre, fits) - exact.centre, exact.slopes)
             scaled[fits] = np.column_stack([level, exact.slopes * of_fits(self.scale, fits)])
             predictor[fits], kept[fits] = exact.predictor, exact.kept
-            separated[fits] = exact.separated
-        return GlmFits(self, family, y, weights, scaled, predictor, kept, separated)
+            separated[fits], pinned[fits] = exact.separated, False
+        return GlmFits(self, family, y, weights, scaled, predictor, kept, separated, pinned)
 
     def standardised(self, coef: Floats) -> Floats:
         level = coef[..., 0] + np.vecdot(coef[..., 1:], self.centre)

@@ -24,6 +24,7 @@ class Optima(NamedTuple):
     deviance: Floats
     kept: Bools  # (fits, p): included, and not aliased
     separated: Bools
+    pinned: Bools  # (fits, p): indicators whose rows, if any, have left the fit
 
     def take(self, index: Ints) -> "Optima":
         return Optima._make(field[index] for field in self)
@@ -65,15 +66,15 @@ class Fitter(ABC):
         return self.fit(np.arange(self.count), subsets, self.null)
 
     def starts(self, fits: Optima) -> Floats:
-        """Where to start fits that are near these: NaN passes on that they are separated."""
-        return np.where(fits.separated[:, None], np.nan, fits.coef)
+        """Where to start fits that are near these."""
+        return fits.coef
 
 
 @dataclass(frozen=True, eq=False)
 class Curvature:
     """The quadratic that matches the deviance at each of some fits.
 
-    Where a fit is separated or ill conditioned it is only a guide to the order of the features.
+    Where a fit runs away or is ill conditioned it is only a guide to the order of the features.
     """
 
     fitter: Fitter
@@ -97,7 +98,8 @@ class Curvature:
         The quadratic's least rise is Wald's statistic.
         """
         start, rise = self.fitter.starts(self.fits)[fit], np.zeros(len(fit))
-        dropped = self.fits.included[fit] & ~subsets
+        # Rows that come back into a fit can only add to its deviance.
+        dropped = (self.fits.included & ~self.fits.pinned)[fit] & ~subsets
         with stage(0, 0):
             for part in batches(len(fit), 4 * self.fitter.n + start.shape[1] ** 2):
                 (columns, real), owner = marked_columns(dropped[part]), fit[part, None]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..families import Family
-from ..linalg.glm import NUDGE, WORST_INFLATION, Design, GlmFits
+from ..linalg.glm import NUDGE, WORST_INFLATION, Design, GlmFits, runs_away
 from ..linalg.information import STEP_ARRAYS
 from ..linalg.newton import of_fits
 from ..linalg.qr_stack import marked_columns
@@ -42,6 +42,7 @@ class Likelihoods(Fitter):
         narrow = self.p >= MANY_FEATURES and 4 * width <= self.p
         coef, kept = np.zeros((count, self.p + 1)), np.zeros((count, self.p), bool)
         deviance, separated = np.empty(count), np.empty(count, bool)
+        pinned = np.zeros_like(kept)
         room = self.n * max(width, STEP_ARRAYS) if narrow else self.design.columns.room
         for part in batches(count, room):
             design, wanted, guess = self.design, included[part], start[part]
@@ -54,11 +55,18 @@ class Likelihoods(Fitter):
                 guess = np.column_stack([guess[:, 0], start[fit, columns + 1]])
                 fits = self._fit_on(design, problem[part], wanted, guess)
             coef[part, 0], coef[fit, columns + 1] = fits.scaled[:, 0], fits.scaled[:, 1:]
-            kept[fit, columns] = fits.kept
+            kept[fit, columns], pinned[fit, columns] = fits.kept, fits.pinned
             deviance[part], separated[part] = fits.deviance, fits.separated
         # What rounding leaves of an exact fit would break its ties.
         deviance[deviance < deviance_margin(deviance)] = 0
-        return Optima(problem, included, coef, deviance, kept, separated)
+        return Optima(problem, included, coef, deviance, kept, separated, pinned)
+
+    def starts(self, fits: Optima) -> Floats:
+        """NaN passes on that a fit runs away. Pins are undone, since their columns may leave."""
+        coef = fits.coef
+        if fits.pinned.any():
+            coef = self.design.indicators.pinned(coef, fits.pinned, 0.0)
+        return np.where(runs_away(fits.separated, fits.pinned)[:, None], np.nan, coef)
 
     def _fit_on(self, design: Design, problem: Ints, included: Bools, start: Floats) -> GlmFits:
         y, weights = of_fits(self.responses, problem), of_fits(self.weights, problem)
@@ -71,8 +79,12 @@ class Likelihoods(Fitter):
         with stage(0, 0):
             for part in batches(count, columns.room):
                 information[part] = columns.information(self._at(fits, part)[1], part)
-        free = np.column_stack([np.ones(count, bool), fits.kept]) & ~fits.separated[:, None]
+        free = _free(fits) & ~runs_away(fits.separated, fits.pinned)[:, None]
         covariance, regular = _inverse(information, free, 1 + information[:, :1, 0])
+        # For the order of the features: a pinned indicator is worth about 1 for each of its rows.
+        fit, column = np.nonzero(fits.pinned & fits.kept)
+        rows = self.n * self.design.indicators.common[0, column] ** 2 if len(fit) else 1
+        covariance[fit, column + 1, column + 1] = fits.coef[fit, column + 1] ** 2 / rows
         return Curvature(self, fits, covariance, regular & self._is_plain(fits))
 
     def beyond(self, fits: Optima, blocks: Blocks) -> tuple[Floats, Floats]:
@@ -86,7 +98,7 @@ class Likelihoods(Fitter):
         for part in batches(len(plain), columns.size):
             at = plain[part]
             residuals, variances = self._at(fits, at)
-            held, real = marked_columns(np.column_stack([np.ones(len(at), bool), fits.kept[at]]))
+            held, real = marked_columns(_free(fits)[at])
             basis, size = columns[held], 1 + variances.sum(1, keepdims=True)
             products = (basis * variances[:, None]) @ columns.T
             covariance, regular = _inverse(
@@ -123,8 +135,8 @@ class Likelihoods(Fitter):
 
     def _is_plain(self, fits: Optima) -> Bools:
         """A move can bring back a column that was aliased, which no bound allows for."""
-        complete = (fits.kept == (fits.included & self.design.varies)).all(1)
-        return np.asarray(complete & ~fits.separated)
+        complete = ((fits.kept | fits.pinned) == (fits.included & self.design.varies)).all(1)
+        return np.asarray(complete & ~runs_away(fits.separated, fits.pinned))
 
     def sure_share(self, step: Floats) -> Floats:
         """If a step moves no η further than m, that share is 2(exp(−m) + m − 1)/m².
@@ -133,6 +145,11 @@ class Likelihoods(Fitter):
         """
         reach = np.abs(self.design.columns.predictor(step, slice(None))).max(1, initial=1e-3)
         return np.asarray(TRUSTED * 2 * (np.expm1(-reach) + reach) / reach**2)
+
+
+def _free(fits: Optima) -> Bools:
+    """(fits, p + 1): the coefficients that the fits estimate."""
+    return np.column_stack([np.ones(len(fits.kept), bool), fits.kept & ~fits.pinned])
 
 
 def _inverse(information: Floats, free: Bools, size: Floats) -> tuple[Floats, Bools]:

@@ -38,7 +38,8 @@ class Squares(Fitter):
             fit = subset_qr(self.R[problem[part]], included[part] & self.usable[problem[part]])
             rss[part] = fit.rss
             np.put_along_axis(kept[part], fit.columns, fit.kept, 1)
-        return Optima(problem, included, self.null[problem], rss, kept, np.zeros(count, bool))
+        never = np.zeros(count, bool), np.zeros_like(kept)
+        return Optima(problem, included, self.null[problem], rss, kept, *never)
 
     def around(self, fits: Optima) -> Curvature:
         count, q = fits.coef.shape

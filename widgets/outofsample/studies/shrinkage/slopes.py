@@ -130,9 +130,8 @@ def penalised(table: TableSource, method: str, steps: Steps) -> Path:
     unit = units(table).y
     X, y = table.data.X, table.data.y / unit
     if method == "ridge":
-        fits = stats.ridge_path(X, y, penalties=table.n * grid)
-    else:
-        fits = stats.lasso_path(X, y, **lasso_arguments(table, method, grid))
+        return _path(table, grid, stats.ridge_path(X, y, penalties=table.n * grid), unit)
+    fits = stats.lasso_path(X, y, **lasso_arguments(table, method, grid))
     return _path(table, grid, fits, unit)
 
 
