@@ -23,9 +23,9 @@ def draw_resamples(n: int, resamples: int, rng: Seed = 0) -> Ints:
 
 def row_counts(resamples: Ints) -> Floats:
     """(B, n): how many times each resample holds each row."""
-    counts = np.zeros(resamples.shape)
-    if counts.shape[1] < _LONG:
-        cells = resamples + np.arange(0, counts.size, counts.shape[1])[:, None]
+    counts, n = np.zeros(resamples.shape), resamples.shape[1]
+    if n < _LONG:
+        cells = resamples + np.arange(0, counts.size, n)[:, None]
         np.add.at(counts.ravel(), cells.ravel(), 1.0)
     else:
         for times, rows in zip(counts, resamples, strict=True):
