@@ -75,8 +75,8 @@ class Condensed:
         return paths.included, np.stack([fit.coef for fit in fits], axis=1)
 
     def stand_ins(self) -> tuple[Floats, Floats]:
-        """A few rows of X and y with the means and covariances of the whole."""
-        mean, triangle = self.training.means[-1], self.training.triangles[-1]
+        """A few rows of X and y with the means and covariances of the last set."""
+        mean, triangle = self.means[-1], self.triangles[-1]
         table = mean + np.vstack([triangle, -triangle]) * np.sqrt(len(mean))
         return table[:, :-1], table[:, -1]
 

@@ -97,7 +97,7 @@ class Problem:
         folds = self.folds[seen] - (self.folds[seen] > fold)
         if self.condensed:
             rest = self.condensed.without(fold)
-            X, y = rest.stand_ins()
+            X, y = rest.training.stand_ins()
             return replace(self, X=X, y=y, folds=folds, condensed=rest)
         return replace(self, X=self.X[seen], y=self.y[seen], folds=folds)
 
@@ -188,7 +188,7 @@ def _tuned(make: Callable[[Any], Any], grid: Any, problem: Problem) -> Tried:
 def _penalised(kind: type[PenalisedLearner], problem: Problem) -> Tried:
     problem.require_quick(len(problem.y) * min(problem.X.shape) ** 2, MOST_FIT_WORK)
     make = partial(kind, family=problem.family.name)
-    X, y = problem.condensed.stand_ins() if problem.condensed else (problem.X, problem.y)
+    X, y = problem.condensed.training.stand_ins() if problem.condensed else (problem.X, problem.y)
     grid = make(1).default_grid(X, y, problem.rows)[::3]  # every third keeps both ends
     # Only ridge's penalty grows with the rows, of which stand-ins have fewer.
     return _tuned(make, grid * (len(problem.folds) / len(y) if kind is Ridge else 1), problem)

@@ -1,6 +1,6 @@
 """Choosing the penalty, or the number of components, by cross-validation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -11,8 +11,8 @@ from outofsample.stats.arrays import Bools, Floats, Ints
 from outofsample.stats.criteria import pick, without_rounding
 from outofsample.stats.learners.components import components_refits
 from outofsample.stats.learners.lasso import lasso_refits
-from outofsample.stats.learners.ridge import ridge_refits
 from outofsample.stats.learners.shrinkage import PathRefits
+from outofsample.stats.linalg.standardised import Standardised, refit_coef
 from outofsample.stats.resampling.paths import cross_validate_path
 
 from ..cache import study
@@ -41,11 +41,11 @@ def fold_labels(table: TableSource) -> Ints:
 
 def _ridge_refits(steps: Steps, X: Floats, y: Floats, *, counts: Floats) -> PathRefits:
     """Ridge's own solver is far quicker on a wide table. Its penalty is λ times the rows seen."""
-    each = (
-        ridge_refits(X, y, penalties=seen.sum() * np.array(steps), counts=seen[None]).coef
-        for seen in counts
-    )
-    return PathRefits(np.concatenate(list(each)))
+
+    def paths(data: Standardised) -> Floats:
+        return stats.Ridge(1).paths(replace(data, rows=np.ones(len(data.rows))), np.array(steps))
+
+    return PathRefits(refit_coef(X, y, counts.astype(float), paths))
 
 
 @study
