@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from outofsample.stats.arrays import Ints, Undefined
 
 from . import roles
 from .block import ABOVE, SUMMARY, Block, find_block, holds_data
-from .grid import Grid
+from .grid import Grid, columns_of
 from .numerals import Numerals, decimal_marks
 from .options import ReadOptions
 from .raw_data import Column, RawData
@@ -83,15 +82,16 @@ def read_file(content: bytes, name: str, options: ReadOptions) -> Reading:
             grid = text_grid(content, options.encoding)
         block = find_block(grid, options)
         block.check()
-        raw = _raw_data(name, grid, block, options)
-        summaries = summary_rows(block.body, raw.columns)
+        table = _Table(name, grid, block, options)
+        summaries = summary_rows(block.body, table.whole.columns)
         if unwanted := [row for row in summaries if row.number not in options.keep_rows]:
             block = block.without(unwanted, SUMMARY)
-            raw = _raw_data(name, grid, block, options)
-        limits.check_shape(raw.row_count, len(raw.columns))
-        reading.names = raw.names
-        reading.splits = possible_splits(raw, partial(_cells_of, raw, block))
-        reading.raw = _split(raw, grid, block, options)
+            table = _Table(name, grid, block, options)
+        whole = table.whole
+        limits.check_shape(whole.row_count, len(whole.columns))
+        reading.names = whole.names
+        reading.splits = possible_splits(whole, table.cells.__getitem__)
+        reading.raw = split(whole, options, table.cells.__getitem__, table.read_apart)
     except ValueError as error:
         reading.error = type(error)(str(error))  # its traceback would keep the grid alive
     reading.sheet, reading.encoding, reading.notes = grid.sheet, grid.encoding, grid.notes
@@ -103,64 +103,55 @@ def read_file(content: bytes, name: str, options: ReadOptions) -> Reading:
     return reading
 
 
-def _raw_data(name: str, grid: Grid, block: Block, options: ReadOptions) -> RawData:
-    if not block.body:
-        raise ValueError("The table has no rows.")
-    header, rows = block.header.cells, tuple(row.number for row in block.body)
-    written = list(zip(*(row.cells for row in block.body), strict=False))
-    # Margins and trailing separators leave columns with neither a name nor a value.
-    places = [at for at, title in enumerate(header) if title or any(written[at])]
-    names, renamed = roles.name_columns([header[at] for at in places])
-    cells: dict[int, Sequence[str]] = {at: written[at] for at in places}
-    columns, numerals, marks = _columns(names, cells, rows, grid, block, options)
-    notes = [*grid.notes, *block.notes(), *renamed]
-    if is_labelled(last := block.body[-1]) and last.number not in options.keep_rows:
-        notes.append(f"Row {last.number} ({last}) is used: it is no summary of the rows above.")
-    used = {m for m, n in zip(marks, numerals, strict=True) if n.evident_mark or n.doubtful()}
-    return RawData(name, tuple(columns), rows, tuple(notes), used.pop() if len(used) == 1 else "")
+class _Table:
+    """A block's columns, read from all rows as `whole`, and again if some are held out."""
 
+    def __init__(self, name: str, grid: Grid, block: Block, options: ReadOptions) -> None:
+        if not block.body:
+            raise ValueError("The table has no rows.")
+        self._separator, self._block, self._options = grid.separator, block, options
+        header, rows = block.header.cells, tuple(row.number for row in block.body)
+        written = columns_of(block.body)
+        # Margins and trailing separators leave columns with neither a name nor a value.
+        self._places = [at for at, title in enumerate(header) if title or any(written[at])]
+        self._names, renamed = roles.name_columns([header[at] for at in self._places])
+        self.cells = [written[at] for at in self._places]
+        self._numerals = numerals = [Numerals(each) for each in self.cells]
+        columns, marks = self._columns(self.cells, numerals, rows)
+        notes = [*grid.notes, *block.notes(), *renamed]
+        if is_labelled(last := block.body[-1]) and last.number not in options.keep_rows:
+            notes.append(f"Row {last.number} ({last}) is used: it is no summary of the rows above.")
+        used = {m for m, n in zip(marks, numerals, strict=True) if n.evident_mark or n.doubtful()}
+        decimal = used.pop() if len(used) == 1 else ""
+        self.whole = RawData(name, tuple(columns), rows, tuple(notes), decimal)
 
-def _columns(
-    names: Sequence[str],
-    cells: dict[int, Sequence[str]],
-    rows: Sequence[object],
-    grid: Grid,
-    block: Block,
-    options: ReadOptions,
-) -> tuple[list[Column], list[Numerals], list[str]]:
-    """The columns whose cells are given by their place in the file, and how numbers were read."""
-    chosen = roles.by_place(options.roles, names)
-    numerals = [Numerals(each) for each in cells.values()]
-    marks = [options.decimal or mark for mark in decimal_marks(numerals, grid.separator)]
-    columns = []
-    for i, at in enumerate(cells):
-        unnamed_first = i == 0 and not block.header.cells[at] and bool(block.header_rows)
-        column = roles.text_column(
-            names[i], cells[at], rows, numerals[i], marks[i], chosen.get(i), unnamed_first
-        )
-        columns.append(replace(column, place=at))
-    return columns, numerals, marks
-
-
-def _split(whole: RawData, grid: Grid, block: Block, options: ReadOptions) -> RawData:
-    def cells_in(rows: Ints) -> dict[int, Sequence[str]]:
-        written = list(zip(*(row.cells for row in picked(block.body, rows)), strict=False))
-        return {column.place: written[column.place] for column in whole.columns}
-
-    def read(training: Ints, held: Ints) -> tuple[list[Column], list[Column]]:
-        rows, held_rows = picked(whole.rows, training), picked(whole.rows, held)
-        found = _columns(whole.names, cells_in(training), rows, grid, block, options)
-        return found[0], [
-            roles.held_column(column, cells, held_rows, numerals.unit, mark)
-            for cells, column, numerals, mark in zip(cells_in(held).values(), *found, strict=True)
+    def read_apart(self, training: Ints, held: Ints) -> tuple[list[Column], list[Column]]:
+        rows, held_rows = picked(self.whole.rows, training), picked(self.whole.rows, held)
+        cells = [picked(each, training) for each in self.cells]
+        numerals = [
+            Numerals(some, whole=every) for some, every in zip(cells, self._numerals, strict=True)
+        ]
+        columns, marks = self._columns(cells, numerals, rows)
+        alike = zip(columns, self.cells, numerals, marks, self._numerals, strict=True)
+        return columns, [
+            roles.held_column(column, picked(each, held), held_rows, seen.unit, mark, every)
+            for column, each, seen, mark, every in alike
         ]
 
-    return split(whole, options, partial(_cells_of, whole, block), read)
-
-
-def _cells_of(raw: RawData, block: Block, at: int) -> list[str]:
-    place = raw.columns[at].place
-    return [row.cells[place] for row in block.body]
+    def _columns(
+        self, cells: Sequence[Sequence[str]], numerals: list[Numerals], rows: Sequence[object]
+    ) -> tuple[list[Column], list[str]]:
+        """The columns, and each one's decimal mark."""
+        chosen, block = roles.by_place(self._options.roles, self._names), self._block
+        marks = [self._options.decimal or mark for mark in decimal_marks(numerals, self._separator)]
+        columns = []
+        for i, (name, at) in enumerate(zip(self._names, self._places, strict=True)):
+            unnamed_first = i == 0 and not block.header.cells[at] and bool(block.header_rows)
+            column = roles.text_column(
+                name, cells[i], rows, numerals[i], marks[i], chosen.get(i), unnamed_first
+            )
+            columns.append(replace(column, place=at))
+        return columns, marks
 
 
 def _preview(grid: Grid, block: Block | None, options: ReadOptions) -> list[PreviewRow]:

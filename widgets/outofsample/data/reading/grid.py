@@ -52,6 +52,12 @@ def filled_rows(numbered: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
     return rows
 
 
+def columns_of(rows: Sequence[Row]) -> list[list[str]]:
+    """As far as the shortest row goes. Equal cells become one object, which is quick to look up."""
+    columns = zip(*(row.cells for row in rows), strict=False)
+    return [list(map(dict[str, str]().setdefault, cells, cells)) for cells in columns]
+
+
 def usual_width(rows: Sequence[Row]) -> int:
     """The commonest number of cells among the rows that hold a number; 0 if none does."""
     widths = Counter(len(row.cells) for row in rows if any(map(is_number, row.cells)))

@@ -60,7 +60,10 @@ def _bare(cell: str, unit: str) -> str:
 class Numerals:
     """The different cells of one column, and how each decimal mark would read them."""
 
-    def __init__(self, cells: Sequence[str], unit: str = "") -> None:
+    def __init__(
+        self, cells: Sequence[str], unit: str = "", whole: "Numerals | None" = None
+    ) -> None:
+        """The cells may be some of a `whole` column's, which then need no second look."""
         self.cells = list(filterfalse(MISSING_NUMBER.__contains__, dict.fromkeys(cells)))
         text = "".join(self.cells)
         # A few values that repeat, such as 10 mg and 20 mg, are the levels of a category.
@@ -69,8 +72,12 @@ class Numerals:
         self.unit = unit or (_shared_word(self.cells) if varied else "")
         dressed = self.unit or "(" in text
         self._bare = [_bare(cell, self.unit) for cell in self.cells] if dressed else self.cells
-        self._unread = {
-            mark: set(filterfalse(number.fullmatch, self._bare)) for mark, number in _NUMBER.items()
+        self._marks = {mark for mark in _NUMBER if mark in text}
+        self._unread: dict[str, set[str]] = {
+            mark: whole._unread[mark].intersection(self._bare)
+            if whole and whole.unit == self.unit
+            else set(filterfalse(number.fullmatch, self._bare))
+            for mark, number in _NUMBER.items()
         }
 
     @property
@@ -97,6 +104,8 @@ class Numerals:
         for bare in filter(_HAS_MARK, either):
             if (mark := "." if "." in bare else ",") not in found:
                 found[mark] = self.cells[self._bare.index(bare)]
+            if found.keys() == self._marks:
+                break
         return found
 
     def suggests_thousands(self, separator: str) -> bool:

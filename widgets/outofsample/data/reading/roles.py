@@ -90,7 +90,12 @@ def text_column(
 
 
 def held_column(
-    like: Column, cells: Sequence[str], rows: Sequence[object], unit: str = "", mark: str = ""
+    like: Column,
+    cells: Sequence[str],
+    rows: Sequence[object],
+    unit: str = "",
+    mark: str = "",
+    whole: Numerals | None = None,
 ) -> Column:
     """Held-out cells, read as the training rows were."""
     if like.role == "category":
@@ -98,7 +103,7 @@ def held_column(
         levels = tuple(dict.fromkeys([*like.levels, *new]))
         values = _looked_up(cells, {level: place for place, level in enumerate(levels)})
         return Column(like.name, "category", values, levels)
-    return text_column(like.name, cells, rows, Numerals(cells, unit), mark, "number")
+    return text_column(like.name, cells, rows, Numerals(cells, unit, whole), mark, "number")
 
 
 def _number_problem(
