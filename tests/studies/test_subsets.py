@@ -1,8 +1,10 @@
 import csv
+from inspect import unwrap
 from itertools import combinations
 from math import comb
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,10 +13,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from outofsample import stats
 from outofsample.data.dataset import Dataset
 from outofsample.data.sources import TableSource
+from outofsample.experiment import Experiment
 from outofsample.folders import ASSETS
 from outofsample.lessons.subsets import halves
 from outofsample.stats.arrays import Undefined
 from outofsample.studies.common.paths import available, chosen, path, too_slow
+from outofsample.studies.subsets import references
 from outofsample.studies.subsets.cloud import clouds, rank_of_subset
 from outofsample.studies.subsets.comparison import correlations, gaps
 from outofsample.studies.subsets.cost import nodes_visited
@@ -235,3 +239,20 @@ def test_every_partition_of_a_long_table_is_validated_as_on_its_rows():
     assert_allclose(found.errors, expected.error.T, rtol=1e-10)
     other = (expected.included != path(table, "best").included).any(-1).mean((0, 1))
     assert_allclose(found.other_features, other)
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_a_long_tables_reference_levels_are_judged_as_on_its_rows(whole, monkeypatch):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.standard_normal((13_000, 5)) + 9, columns=list("abcde"))
+    level = rng.choice(4, len(frame), p=[0.5, 0.3, 0.19, 0.01])
+    frame["kind"] = np.array(list("pqrs"))[level]
+    frame["y"] = frame.a + 0.03 * frame.b + 0.2 * (level == 1) + rng.standard_normal(len(frame))
+    table = Experiment(data=frame).table_source()
+    assert references._fewer_rows(table).n < 100
+    found = [references.bic_pick(table, "kind", each, whole) for each in "pqrs"]
+    monkeypatch.setattr(references, "_fewer_rows", lambda table: table)
+    for each, pick in zip("pqrs", found, strict=True):
+        expected = unwrap(references.bic_pick)(table, "kind", each, whole)
+        for part in "features", "deviance", "own", "effects", "full_effects":
+            assert_allclose(getattr(pick, part), getattr(expected, part), 1e-9)

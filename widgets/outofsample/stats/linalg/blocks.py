@@ -66,7 +66,7 @@ class Blocks:
         return means, np.tensordot(shares, self.products, 1) + between.mT @ between
 
     def reduce(self, counts: Floats) -> tuple[Floats, Floats]:
-        """For each weighting, the means of [X y], and R of its QR once it is centred."""
+        """For each weighting, the means of [X y], and R of its QR once centred, in their units."""
         means, products = self.covariances(counts)
         triangles = np.zeros(products.shape)
         for at, triangle in enumerate(triangles):
@@ -74,7 +74,7 @@ class Blocks:
                 _, (shares,), (between,) = self._between(counts[at : at + 1])
                 parts = [s**0.5 * root for s, root in zip(shares, self._roots, strict=True)]
                 triangle[:] = fewer_rows(np.vstack([*parts, between]))
-        return means, triangles
+        return means * self.units, triangles * self.units
 
     def _between(self, counts: Floats | Bools) -> tuple[Floats, Floats, Floats]:
         """The means, each block's share of the rows, and its weighted deviation from the means."""

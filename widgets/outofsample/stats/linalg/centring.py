@@ -23,7 +23,8 @@ def centred(table: Floats, weights: Floats, *, spare: bool = False) -> tuple[Flo
     # Measured from a row that the fit sees, a column that is constant there is exactly zero.
     seen = weights.argmax(axis=1)
     origin = table.T[seen] if table.ndim == 2 else table[np.arange(len(table)), :, seen]
-    room = table.reshape(1, *table.shape[-2:]) if spare and len(weights) == 1 else None
+    fits = spare and len(weights) == (len(table) if table.ndim == 3 else 1)
+    room = table.reshape(len(weights), *table.shape[-2:]) if fits else None
     deviations = np.subtract(table, origin[:, :, None], out=room)
     shift = np.vecdot(deviations, weights[:, None]) / total
     deviations -= shift[:, :, None]

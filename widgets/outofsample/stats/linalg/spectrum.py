@@ -35,7 +35,10 @@ class Spectrum:
         return reduce(np.matmul, self._factors)
 
     def coef(self, shares: Floats) -> Floats:
-        return self.data.coef(reduce(np.matmul, self._factors, shares * self.unshrunk[:, None]))
+        *mixing, directions = self._factors
+        return self.data.coef(
+            reduce(np.matmul, mixing, shares * self.unshrunk[:, None]), directions
+        )
 
     def leverage(self, shares: Floats, X: Floats) -> Floats:
         """(steps, n), for a single weighting that sees each row of X once."""

@@ -11,6 +11,7 @@ from ..arrays import Floats, Undefined, finite_array
 from ..progress import batches
 from .blocks import Blocks, binary_units, blocks_of
 from .centring import ROUNDING, centred, column_lengths, fewer_rows
+from .qr_stack import marked_columns
 
 MAX_FEATURES = 1_000
 _FEW_CELLS = 3_000  # up to here, one QR for all weightings is quicker than blocks
@@ -54,9 +55,14 @@ class Standardised:
         squares, vectors = np.linalg.eigh(short @ short.mT)
         return squares[:, ::-1], np.ascontiguousarray(vectors.mT[:, ::-1])
 
-    def coef(self, slopes: Floats) -> Floats:
-        """(weightings, steps, p) standardised slopes in original units, the intercept first."""
-        coef = np.empty((*slopes.shape[:-1], slopes.shape[-1] + 1))
+    def coef(self, slopes: Floats, directions: Floats | None = None) -> Floats:
+        """(weightings, steps, p) standardised slopes in original units, the intercept first.
+
+        With (weightings, m, p) `directions`, the slopes are m weights on those.
+        """
+        coef = np.empty((*slopes.shape[:-1], self.scale.shape[-1] + 1))
+        if directions is not None:
+            slopes = np.matmul(slopes, directions, out=coef[..., 1:])
         np.divide(slopes, self.scale[:, None], out=coef[..., 1:])
         coef[..., 0] = self.level[:, None] - np.matvec(coef[..., 1:], self.centre)
         return coef
@@ -90,17 +96,15 @@ def _standardiser(
     n, p = X.shape
     if p > MAX_FEATURES:
         raise Undefined(f"Shrinkage takes at most {MAX_FEATURES:,} features, not {p:,}.")
-    units = binary_units(X, y)
     block = blocks_of(all_counts, p) if n > 1.5 * p and n * p > _FEW_CELLS else None
     reduce: Callable[[Floats], tuple[Floats, Floats]]
     if block is None:
-        reduce = partial(_reduce, np.vstack([X.T, y]) / units[:, None])
+        reduce = partial(_reduce, np.vstack([X.T, y]))
     else:
-        reduce = Blocks(X, y, units, block).reduce
+        reduce = Blocks(X, y, binary_units(X, y), block).reduce
 
     def standardised(counts: Floats, scale: Floats | None) -> Standardised:
-        means, reduced = reduce(counts)
-        return Standardised.of(counts.sum(axis=1), means * units, reduced * units, scale)
+        return Standardised.of(counts.sum(axis=1), *reduce(counts), scale)
 
     return standardised
 
@@ -118,11 +122,14 @@ def checked_counts(counts: ArrayLike, n: int) -> Floats:
 
 def _reduce(table: Floats, counts: Floats) -> tuple[Floats, Floats]:
     """The weighted means, and the centred table: R of its QR, if that has fewer rows."""
+    if table.shape[1] <= len(table):
+        seen, _ = marked_columns(counts > 0)
+        return centred(table.T[seen].mT, np.take_along_axis(counts, seen, axis=1), spare=True)
     means, reduced = np.empty((len(counts), len(table))), []
     for part in batches(len(counts), table.size):
         # Rows that none of the batch sees are skipped, as when it is a single half.
         seen = np.flatnonzero(counts[part].any(axis=0))
         rows = seen if len(table) < len(seen) < 0.9 * table.shape[1] else slice(None)
         means[part], deviations = centred(table[:, rows], counts[part][:, rows])
-        reduced.append(fewer_rows(deviations) if table.shape[1] > len(table) else deviations)
+        reduced.append(fewer_rows(deviations))
     return means, np.concatenate(reduced)

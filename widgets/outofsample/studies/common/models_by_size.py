@@ -1,7 +1,7 @@
 """Models of every size on the current data, and what each criterion charges them."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,6 +63,12 @@ class ModelsBySize:
         full = (rss, d) if table.whole or len(deviance) <= d else None
         separated = found.separated[reach]
         return cls(table.n, deviance, search, included, table.family, separated, table.whole, full)
+
+    def repeated(self, n: int) -> "ModelsBySize":
+        """As if the rows were repeated until there are n."""
+        times = n / self.n
+        full = self.full and (self.full[0] * times, self.full[1])
+        return replace(self, n=n, deviance=self.deviance * times, full=full)
 
     @property
     def least_squares(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from outofsample.data.dataset import Category
 from outofsample.data.sources import TableSource
 from outofsample.stats.arrays import Bools, Floats, Ints
+from outofsample.stats.comparison.condensed import Condensed
 from outofsample.stats.subsets.batched import Problems
 
 from ..cache import study
@@ -37,6 +38,17 @@ def shown_levels(table: TableSource, name: str) -> list[str]:
     return [level for level in sizes if level in common and sizes[level]]
 
 
+@study
+def _fewer_rows(table: TableSource) -> TableSource:
+    """In least squares, a few rows that give a long table's fits, and its mean squared errors."""
+    data, together = table.data, np.zeros(table.n, np.intp)
+    if table.family != "gaussian" or not (condensed := Condensed.of(data.X, data.y, together)):
+        return table
+    X, y = condensed.stand_ins()
+    few = replace(data, X=X, y=y, groups=None, X_test=None, y_test=None)
+    return replace(table, n=len(y), real=few)
+
+
 def _recoded(table: TableSource, name: str, reference: str) -> tuple[TableSource, dict[str, int]]:
     """The table with this reference level, and the column of each other level."""
     category, X = several_levels(table)[name], table.data.X.copy()
@@ -44,7 +56,7 @@ def _recoded(table: TableSource, name: str, reference: str) -> tuple[TableSource
     if reference == category.reference:
         return table, columns
     columns[category.reference] = columns.pop(reference)
-    X[:, columns[category.reference]] = _members(table, name)[category.reference]
+    X[:, columns[category.reference]] = 1 - X[:, category.columns].sum(axis=1)
     return replace(table, real=replace(table.data, X=X)), columns
 
 
@@ -63,18 +75,18 @@ class Pick:
 
 @study
 def bic_pick(table: TableSource, name: str, reference: str, whole: bool) -> Pick:
-    recoded, columns = _recoded(table, name, reference)
+    recoded, columns = _recoded(_fewer_rows(table), name, reference)
     most = _MOST_FOR_BEST if table.family == "gaussian" else MOST_FOR_BEST_GLM
     # The same search serves both ways, so that they differ in nothing else.
     search = exact_if_quick(table, most)
-    models = ModelsBySize.of(replace(recoded, whole=whole), search)
+    models = ModelsBySize.of(replace(recoded, whole=whole), search).repeated(table.n)
     assert models.included is not None
     kept = models.included[models.score("BIC").pick]
-    problem = Problems.of_responses(recoded.data.X, table.data.y, family=table.family)
+    problem = Problems.of_responses(recoded.data.X, recoded.data.y, family=table.family)
     picked, full = problem.fit(kept), problem.fit(np.ones(table.p, bool))
     places: Ints = np.array([columns.get(level, -1) for level in shown_levels(table, name)])
     other = places >= 0
     effects, full_effects = (fit.coef[0, 1 + places] * other for fit in (picked, full))
     separated = bool(picked.separated[0] or full.separated[0])
-    features, deviance = int(kept.sum()), float(picked.deviance[0])
+    features, deviance = int(kept.sum()), float(picked.deviance[0] * (table.n / recoded.n))
     return Pick(search, features, deviance, kept[places] & other, effects, full_effects, separated)
