@@ -4,6 +4,7 @@ import pytest
 import outofsample as oos
 from outofsample import stats
 from outofsample.live.words import as_plain
+from outofsample.studies.common.running_bootstrap import running
 from tests.lessons.walking import visit_to
 
 
@@ -53,3 +54,13 @@ def test_without_noise_the_error_axes_hold_the_pick(curve):
     assert y.scale == "linear" and y.low <= shown.numbers()["cv_error"] < y.high
     for axis in (y, shown.content("figure-2-1").x, shown.content("figure-3-0").y):
         assert min(tick for tick, _ in axis.labelled_ticks()) == 0
+
+
+def test_the_longest_run_serves_shorter_ones_with_the_same_figure():
+    short = screen(seed=99, resamples=50).content("figure-2-1")
+    curve, steps = oos.Experiment(seed=99).curve_source(), screen().offers["resamples"]
+    longest = running(curve, steps[-1], steps)
+    assert running(curve, 50, steps, degree=2) is longest
+    again = screen(seed=99, resamples=50).content("figure-2-1")
+    assert again.x.ends == pytest.approx(short.x.ends)
+    assert dict(again.rows()[1:]) == pytest.approx(dict(short.rows()[1:]))

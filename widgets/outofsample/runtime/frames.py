@@ -77,7 +77,8 @@ def _pack(
     sweep: Sweep, packer: Packer, places: Sequence[tuple[int, ...]], complete: bool, draft: bool
 ) -> bytes:
     frames = {}
-    for done, place in enumerate(places):
+    # The last step comes first, since the work for it often serves the others.
+    for done, place in enumerate(reversed(places)):
         report(done / len(places))
         try:
             frame = packer.pack(sweep.content(place, draft))
@@ -90,4 +91,4 @@ def _pack(
             frame = {"title": "", "html": words, "explains": True, "failed": True}
         frames[",".join(map(str, place))] = frame
     about = {"key": sweep.key, "steps": sweep.steps, "complete": complete, "draft": draft}
-    return dumps(about | {"pool": packer.pool, "frames": frames})
+    return dumps(about | {"pool": packer.pool, "frames": dict(reversed(frames.items()))})

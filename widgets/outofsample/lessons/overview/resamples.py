@@ -15,7 +15,7 @@ from outofsample.live.shared import RESAMPLES
 from outofsample.live.words import count, number, percent, strong
 from outofsample.stats.criteria import without_rounding
 from outofsample.stats.resampling.resamples import inclusion_probability
-from outofsample.studies.common.running_bootstrap import most_resamples, running
+from outofsample.studies.common.running_bootstrap import most_resamples, running, settled_errors
 
 from ..cautions import no_better_than_chance
 from ..drawings.axes import error_axis, log_axis
@@ -65,7 +65,7 @@ def bootstrap_estimates(
 ) -> Figure:
     found = errors(curve, degree, resamples, resamples_steps)
     # From a long run at the lowest degrees, so that the axis holds still.
-    settled = running(curve, 1, resamples_steps, degree=0).at(-1).leave_one_out
+    settled = settled_errors(curve, resamples_steps)
     lowest = without_rounding(settled, settled[0]).min()
     label = "Estimated error" if curve.family == "gaussian" else "Mean deviance"
     x = error_axis(label, lowest or settled[0], pad=0.7, dots_at_zero=not lowest)

@@ -4,11 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from outofsample.data.sources import CurveSource
+from outofsample.stats.arrays import Floats
 from outofsample.stats.resampling.bootstrap import RunningBootstrap
 from outofsample.stats.resampling.degrees import bootstrap_degrees
 
-from ..cache import study
+from ..cache import known, study
 from .fits import MAX_DEGREE, max_degree
 from .rounding import deviance_without_rounding, held_out_without_rounding
 
@@ -39,7 +42,16 @@ def running(
     highest = _LOW_DEGREE if degree <= _LOW_DEGREE else max_degree(curve)
     if curve.n > _MANY_ROWS and degree <= _MIDDLE_DEGREE:
         highest = min(highest, _MIDDLE_DEGREE)
+    for enough in (highest, max_degree(curve)):
+        if longest := known(_running, curve, tuple(steps), enough):
+            return longest
     return _running(curve, within_reach(resamples, steps, curve.n), highest)
+
+
+def settled_errors(curve: CurveSource, steps: Sequence[int]) -> Floats:
+    """The lowest degrees' out-of-bag errors after the usual run, however long another has been."""
+    last = len(within_reach(1, steps, curve.n)) - 1
+    return np.asarray(running(curve, 1, steps, degree=0).at(last).leave_one_out[: _LOW_DEGREE + 1])
 
 
 @study
