@@ -96,7 +96,7 @@ INPUTS = {
     "normal": lambda rng: rng.standard_normal(2_000),
     "long-tailed": lambda rng: rng.lognormal(0, 1.5, 2_000),
     "two tails": lambda rng: 1e9 + rng.standard_cauchy(2_000),
-    "clusters": lambda rng: np.repeat([-1, 1], 1_000) + 0.01 * rng.standard_normal(2_000),
+    "far cluster": lambda rng: np.repeat([0, 500], [1_850, 150]) + rng.standard_normal(2_000),
     "few values": lambda rng: np.append(rng.integers(5, size=1_999), 9.0),
 }
 

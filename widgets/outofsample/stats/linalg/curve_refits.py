@@ -52,7 +52,8 @@ class CurveRefits:
         self.unit = np.abs(y - self.level).max() or 1.0
         self.table = np.column_stack([*self.values, (y - self.level) / self.unit])
         t = (x - basis.centre) / basis.radius
-        self._times_t, self._tail_t = (self.values * t) @ self.values.T, t[self.tails]
+        # Exact zeros, since rounding in a higher degree would grow in any gap between the inputs.
+        self._times_t, self._tail_t = np.tril((self.values * t) @ self.values.T, 1), t[self.tails]
         self._least_length = 10 * RESOLUTION * np.abs(t).max()
 
     def __call__(self, counts: Floats) -> Curves:
