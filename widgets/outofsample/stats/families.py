@@ -163,4 +163,5 @@ def as_classes(y: Any, rows: int) -> tuple[Floats, tuple[Any, ...]]:
 
 
 def _exp(predictor: Floats) -> Floats:
-    return np.exp(predictor.clip(-LARGEST_PREDICTOR, LARGEST_PREDICTOR))
+    bounded = np.asarray(predictor.clip(-LARGEST_PREDICTOR, LARGEST_PREDICTOR), dtype=float)
+    return np.exp(bounded, out=bounded)
