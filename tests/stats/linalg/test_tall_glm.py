@@ -92,3 +92,12 @@ def test_a_level_with_no_events_needs_no_slow_fit_in_any_search(family, monkeypa
     for search in "forward", "backward":
         found = stats.cross_validate_search(X, y, search=search, family=family.name, folds=3)
         assert found.separated_folds[-1] == 3 and found.deficient_folds[-1] == 1
+
+
+@families
+def test_subsets_that_share_their_information_equal_plain_fits(family):
+    X, y = sample(family, 3_000, 13)
+    design, included = Design(X), ~np.eye(13, dtype=bool)[[0, 2, 5, 6, 7]]
+    fits = design.fit(y, family, included=included, start=design.fit(y, family).start)
+    plain = fit_exactly(X * included[:, None], y, np.ones((1, len(y))), family)
+    assert_allclose(fits.mean, family.mean(plain.predictor), rtol=1e-7)

@@ -35,7 +35,7 @@ from .condensed import Condensed
 # For least squares, and for the other families, whose every fit takes several steps.
 MOST_FEATURES_FOR_BEST = 30, 20
 MOST_STEPS = 100, 25  # features in a subset, or components
-# Beyond these, a method would take minutes for a yes/no or count response.
+# Beyond these, nested cross-validation would take minutes for a yes/no or count response.
 MOST_SEARCH_WORK = 2e7  # rows × features × steps
 MOST_FIT_WORK = 3e8  # rows × the rank²
 

@@ -146,7 +146,8 @@ class Design:
         hopeful = np.flatnonzero(~(trusted | np.isnan(guess[:, 0])))
         for part in batches(len(hopeful), self.columns.room):
             fits = hopeful[part]
-            coef, stepper = of_fits(guess, fits), _ByCrossProducts(self.columns, fits, free)
+            information = KeptInformation(self.columns, fits, same_weights=len(weights) == 1)
+            coef, stepper = of_fits(guess, fits), _ByCrossProducts(information, free)
             scaled[fits], predictor[fits], converged = newton(
                 stepper,
                 family,
@@ -186,13 +187,13 @@ class Design:
 
 
 class _ByCrossProducts(Stepper):
-    def __init__(self, columns: Columns, fits: Ints, free: Floats) -> None:
+    def __init__(self, kept: KeptInformation, free: Floats) -> None:
         """`free` is 1 for the coefficients that may move, and 0 for the others."""
-        self.columns, self.fits, self.free = columns, fits, of_fits(free, fits)
-        self.kept, self.steps = KeptInformation(columns, fits), itertools.count(1)
+        self.kept, self.columns, self.fits = kept, kept.columns, kept.fits
+        self.free, self.steps = of_fits(free, self.fits), itertools.count(1)
         self.masked, q = not self.free.all(), free.shape[1]
         self.nudge = NUDGE * np.eye(q)
-        self.information = np.empty((len(fits), q, q))
+        self.information = np.empty((len(self.fits), q, q))
 
     def __call__(
         self, active: Ints, coef: Floats, predictor: Floats, residuals: Floats, variances: Floats

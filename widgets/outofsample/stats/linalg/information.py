@@ -85,8 +85,8 @@ class Columns:
 class KeptInformation:
     """The matrix of each of some fits, whose rows' weights never change."""
 
-    def __init__(self, columns: Columns, fits: Ints) -> None:
-        self.columns, self.fits = columns, fits
+    def __init__(self, columns: Columns, fits: Ints, *, same_weights: bool) -> None:
+        self.columns, self.fits, self.alike = columns, fits, same_weights and columns.shared
         if columns.costly:
             _, q, n = columns.values.shape
             self.matrices = np.empty((len(fits), q, q))
@@ -101,11 +101,24 @@ class KeptInformation:
         moved = self.made_at[active]
         moved -= predictor
         drift = np.abs(moved, out=moved).max(axis=1)
-        stale = np.flatnonzero((drift > MOST_DRIFT) | (step % (STEPS_ON_ONE + 1) == 0))
-        if len(stale):
-            fits = active[stale]
-            self.matrices[fits] = self.columns.information(
-                of_fits(variances, stale), self.fits[fits]
+        is_slow = step % (STEPS_ON_ONE + 1) == 0
+        stale = np.flatnonzero((drift > MOST_DRIFT) | is_slow)
+        if self.alike and len(stale) > 2 and not is_slow:
+            # The most central fit's matrix serves all that are near it.
+            others = of_fits(predictor, stale)
+            spread = others - others.mean(axis=0)
+            centre = stale[[np.vecdot(spread, spread).argmin()]]
+            drift[stale] = np.abs(others - of_fits(predictor, centre)).max(axis=1)
+            near, stale = (
+                stale[drift[stale] <= MOST_DRIFT / 2],
+                stale[drift[stale] > MOST_DRIFT / 2],
             )
-            self.made_at[fits], drift[stale] = of_fits(predictor, stale), 0
+            self._renew(active[near], of_fits(predictor, centre), of_fits(variances, centre))
+        if len(stale):
+            self._renew(active[stale], of_fits(predictor, stale), of_fits(variances, stale))
+            drift[stale] = 0
         return self.matrices[active], drift
+
+    def _renew(self, active: Ints, predictor: Floats, variances: Floats) -> None:
+        self.matrices[active] = self.columns.information(variances, self.fits[active])
+        self.made_at[active] = predictor

@@ -1,4 +1,4 @@
-"""What a search by fits needs of a family: fits on subsets, and bounds on the smaller ones.
+"""What a search by fits needs of a family: fits on subsets, and bounds on their neighbours.
 
 Coefficients are those of the standardised columns, with the intercept first.
 """

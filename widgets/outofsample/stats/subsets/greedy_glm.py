@@ -18,7 +18,7 @@ def forward_fits(fitter: Fitter, blocks: Blocks, largest: int) -> Optima:
     for size in range(largest):
         report(size / largest)
         with stage(size / largest, (size + 1) / largest):
-            path.append(_best_addition(fitter, blocks, path[-1]))
+            path.append(best_addition(fitter, blocks, path[-1]))
     return Optima.joined(path)
 
 
@@ -29,11 +29,11 @@ def backward_fits(fitter: Fitter, blocks: Blocks, largest: int) -> Optima:
     for done in range(p):
         report(done / p)
         with stage(done / p, (done + 1) / p):
-            path.append(_best_drop(fitter, blocks, path[-1]))
+            path.append(best_drop(fitter, blocks, path[-1]))
     return Optima.joined(path[::-1][: largest + 1])
 
 
-def _best_addition(fitter: Fitter, blocks: Blocks, fits: Optima) -> Optima:
+def best_addition(fitter: Fitter, blocks: Blocks, fits: Optima) -> Optima:
     terms = np.nonzero(~blocks.held(fits.included))[1].reshape(fitter.count, -1)
     with stage(0, 0):
         start, bound = (each[fits.problem[:, None], terms] for each in fitter.beyond(fits, blocks))
@@ -42,7 +42,7 @@ def _best_addition(fitter: Fitter, blocks: Blocks, fits: Optima) -> Optima:
     return _best_move(fitter, blocks, fits, terms, start, bound)
 
 
-def _best_drop(fitter: Fitter, blocks: Blocks, fits: Optima) -> Optima:
+def best_drop(fitter: Fitter, blocks: Blocks, fits: Optima) -> Optima:
     # Reversed, so that a tie drops the later term and keeps the earlier.
     terms = np.nonzero(blocks.held(fits.included))[1].reshape(fitter.count, -1)[:, ::-1]
     problem = fits.problem.repeat(terms.shape[1])

@@ -1,4 +1,4 @@
-"""Logistic or Poisson fits on subsets of the columns, and what one fit says of the smaller ones."""
+"""Logistic or Poisson fits on subsets of the columns, and what one fit says of others."""
 
 import numpy as np
 
@@ -88,11 +88,7 @@ class Likelihoods(Fitter):
         return Curvature(self, fits, covariance, regular & self._is_plain(fits))
 
     def beyond(self, fits: Optima, blocks: Blocks) -> tuple[Floats, Floats]:
-        """A term's first Newton step promises a fall in deviance: the score statistic.
-
-        If that step moves no η further than m < 1, the whole fall is at most 2((1 − m)log(1 − m)
-        + m)/m² times as much, by the duality behind `sure_share`.
-        """
+        """From each term's first Newton step, which needs no fit."""
         (start, bound), (columns,) = super().beyond(fits, blocks), self.design.columns.values
         plain = np.flatnonzero(self._is_plain(fits))
         for part in batches(len(plain), columns.size):
@@ -100,31 +96,23 @@ class Likelihoods(Fitter):
             residuals, variances = self._at(fits, at)
             held, real = marked_columns(_free(fits)[at])
             basis, size = columns[held], 1 + variances.sum(1, keepdims=True)
-            products = (basis * variances[:, None]) @ columns.T
-            covariance, regular = _inverse(
-                np.take_along_axis(products, held[:, None], 2), real, size
-            )
-            slopes = (covariance @ (products * real[..., None])).mT
+            # The weighted regression of every column on those that each fit holds.
+            products = (basis * variances[:, None]) @ columns.T * real[..., None]
+            own = np.take_along_axis(products, held[:, None], 2)
+            covariance, regular = _inverse(own, real, size)
+            slopes = (covariance @ products).mT
             for terms, joining in blocks.by_width:
-                # Of each fit's terms, only as many as some fit lacks.
                 which, lacked = marked_columns(~fits.included[at][:, joining[:, 0]])
-                fit, joins = np.arange(len(at))[:, None, None], 1 + joining[which]
-                along = slopes[fit, joins]
-                rest = columns[joins]  # what the fit's own columns leave of them
+                joins = 1 + joining[which]  # (fits, terms, width)
+                along, rest = slopes[np.arange(len(at))[:, None, None], joins], columns[joins]
                 rest -= (along.reshape(len(at), -1, held.shape[1]) @ basis).reshape(rest.shape)
-                score = np.matvec(rest, residuals[:, None])
-                information = (rest * variances[:, None, None]) @ rest.mT
-                inverse, clear = _inverse(information, lacked[..., None], size[..., None])
-                step = np.matvec(inverse, score)
-                reach = np.abs(np.vecmat(step, rest)).max(2, initial=1e-3)
-                i, j = np.nonzero(lacked & clear & regular[:, None] & (reach < 1))
-                m, step, place = reach[i, j], step[i, j], (at[i], terms[which[i, j]])
-                most = 2 * ((1 - m) * np.log1p(-m) + m) / m**2 / TRUSTED
-                bound[place] = fits.deviance[at[i]] - most * np.vecdot(step, score[i, j])
+                step, fall = _first_steps(rest, residuals, variances, size)
+                i, j = np.nonzero(lacked & regular[:, None] & np.isfinite(fall))
                 change, each = np.zeros((len(i), len(columns))), np.arange(len(i))[:, None]
-                change[each, held[i]] = -np.vecmat(step, along[i, j])
-                change[each, joins[i, j]] = step
-                start[place] += change
+                change[each, held[i]] = -np.vecmat(step[i, j], along[i, j])
+                change[each, joins[i, j]] = step[i, j]
+                start[at[i], terms[which[i, j]]] += change
+                bound[at[i], terms[which[i, j]]] = fits.deviance[at[i]] - fall[i, j]
         return start, bound
 
     def _at(self, fits: Optima, which: Ints | slice) -> tuple[Floats, Floats]:
@@ -145,6 +133,26 @@ class Likelihoods(Fitter):
         """
         reach = np.abs(self.design.columns.predictor(step, slice(None))).max(1, initial=1e-3)
         return np.asarray(TRUSTED * 2 * (np.expm1(-reach) + reach) / reach**2)
+
+
+def _first_steps(
+    rest: Floats, residuals: Floats, variances: Floats, size: Floats
+) -> tuple[Floats, Floats]:
+    """Newton's step for each term, and the most that the deviance can fall: infinite if unknown.
+
+    `rest` (fits, terms, width, n) is what a fit's own columns leave of each term. The step promises
+    a fall of the score statistic. If it moves no η further than m < 1, the whole fall is at most
+    2((1 − m)log(1 − m) + m)/m² times that, by the duality behind `sure_share`.
+    """
+    score = np.matvec(rest, residuals[:, None])
+    information = (rest * variances[:, None, None]) @ rest.mT
+    covariance, regular = _inverse(information, np.ones(score.shape, bool), size[..., None])
+    step = np.matvec(covariance, score)
+    reach = np.abs(np.vecmat(step, rest)).max(2, initial=1e-3)
+    known = regular & (reach < 1)
+    m = np.where(known, reach, 0.5)
+    most = 2 * ((1 - m) * np.log1p(-m) + m) / m**2 / TRUSTED
+    return step, np.where(known, most * np.vecdot(step, score), np.inf)
 
 
 def _free(fits: Optima) -> Bools:

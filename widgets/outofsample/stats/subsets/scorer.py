@@ -13,6 +13,7 @@ from ..progress import report, stage
 from .blocks import Blocks, Labels
 from .branch_and_bound_glm import FitTree
 from .fitter import Fitter, Optima
+from .greedy_glm import best_addition, best_drop
 from .large import LargeSearch
 from .likelihoods import Likelihoods, deviance_margin
 from .listing import all_shares
@@ -39,6 +40,9 @@ class Scorer(Protocol):
 
         `done` is the share of the search to report, where this takes long.
         """
+
+    def best_moves(self, included: Bools, done: float) -> Floats:
+        """The same scores, of which all but the best addition and the best drop may be infinite."""
 
     def tie_margin(self, scores: Floats, /) -> Floats:
         """Two scores closer than this are tied."""
@@ -99,6 +103,9 @@ class LeastSquaresScorer:
         after[wide] = [self.data.share(subset) for subset in self.blocks.toggled(included, wide)]
         return share, after
 
+    def best_moves(self, included: Bools, done: float) -> Floats:
+        return self.toggled(included, done)[1]
+
     def tie_margin(self, scores: Floats) -> Floats:
         return tie_margin(scores)
 
@@ -148,6 +155,17 @@ class _Likelihood:
             start = likelihoods.starts(fit)[problem]
             after[terms] = likelihoods.fit(problem, blocks.toggled(included, terms), start).deviance
         return float(fit.deviance[0]), after
+
+    def best_moves(self, included: Bools, done: float) -> Floats:
+        after = np.full(self.blocks.count, np.inf)
+        report(done)
+        with stage(done, done):
+            fit = self.fitter.fit_each(included)
+            for move, possible in (best_addition, ~included), (best_drop, included):
+                if possible.any():
+                    best = move(self.fitter, self.blocks, fit)
+                    after[self.blocks.held(best.included[0] != included)] = best.deviance
+        return after
 
     def tie_margin(self, scores: Floats) -> Floats:
         return deviance_margin(scores)

@@ -71,7 +71,7 @@ def floating(
 
     while True:
         reached = max(reached, size)
-        after = data.toggled(blocks.columns(records[size]), reached / (largest + 1))[1]
+        after = data.best_moves(blocks.columns(records[size]), reached / (largest + 1))
         if size > 2:  # the first addition already found the best single feature
             fits += size
             drops = np.where(records[size], after, np.inf)

@@ -27,7 +27,7 @@ from ..cache import study
 SEARCHES = ("best", "forward", "backward", "floating")
 # Past these, a search would keep a class waiting.
 MOST_TERMS_FOR_BEST, MOST_CELLS_IN_WIDE_GLM = 24, 300_000
-_MOST_GLM_WORK = 5.1e9  # rows × features³, for a search to every size: about 40 s
+_MOST_GLM_WORK = 5.1e9  # rows × features³, for the steps of a search to every size
 # Best subset search is tried on up to this many features, for about half a second's work.
 MOST_FEATURES_TO_TRY, _MOST_WORK = 60, 2**26
 _INSTEAD = "Forward search still works."

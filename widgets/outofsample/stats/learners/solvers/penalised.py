@@ -61,7 +61,8 @@ def penalised_paths(
         make: Callable[[Floats, Floats, Floats], Stepper] = partial(_ByRows, columns)
         if rotation:
             # Each fit takes over the information of one on the same rows, at an earlier penalty.
-            kept = KeptInformation(rotation.basis, np.tile(refits, together))
+            fits = np.tile(refits, together)
+            kept = KeptInformation(rotation.basis, fits, same_weights=len(refits) == 1)
             make = partial(_Rotated, rotation, kept)
         for first in range(0, len(falling), together):
             report((part.start + len(refits) * first / len(falling)) / len(bounded))
