@@ -97,6 +97,10 @@ INPUTS = {
     "long-tailed": lambda rng: rng.lognormal(0, 1.5, 2_000),
     "two tails": lambda rng: 1e9 + rng.standard_cauchy(2_000),
     "far cluster": lambda rng: np.repeat([0, 500], [1_850, 150]) + rng.standard_normal(2_000),
+    "tied clusters": lambda rng: np.repeat(
+        np.r_[-325:-322, -2, -1, 117, 120:141],
+        np.r_[42, 1_179, 128, 62, 36, 1, np.full(19, 29), 0, 1],
+    )[rng.permutation(2_000)],
     "few values": lambda rng: np.append(rng.integers(5, size=1_999), 9.0),
 }
 

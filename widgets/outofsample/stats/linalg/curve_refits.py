@@ -53,26 +53,29 @@ class CurveRefits:
         self.table = np.column_stack([*self.values, (y - self.level) / self.unit])
         t = (x - basis.centre) / basis.radius
         # Exact zeros, since rounding in a higher degree would grow in any gap between the inputs.
-        self._times_t, self._tail_t = np.tril((self.values * t) @ self.values.T, 1), t[self.tails]
+        self._times_t = np.tril((self.values * t) @ self.values.T, 1)
+        # For the same reason, tied rows share one value, and so its rounding.
+        self._tail_t, self._tail_places = np.unique_inverse(t[self.tails])
         self._least_length = 10 * RESOLUTION * np.abs(t).max()
 
     def __call__(self, counts: Floats) -> Curves:
         terms, products = self.degree + 1, reweighted_products(self.table, counts)
-        gram, in_tails = products[:, :-1, :-1], counts[:, self.tails]
+        gram, pooling = products[:, :-1, :-1], np.eye(len(self._tail_t))[self._tail_places]
+        in_tails = counts[:, self.tails]
         singular = np.linalg.eigvalsh(gram)[:, 0] < LEAST_EIGENVALUE
         gram[singular] = np.eye(terms)
         with np.errstate(all="ignore"):
-            polynomials, lengths = self._orthonormal(gram, in_tails)
+            polynomials, lengths = self._orthonormal(gram, in_tails @ pooling)
         unsure = singular | ~(lengths[1:] > self._least_length).all(axis=0)
         polynomials[:, unsure] = 0
-        moments = np.hstack([products[:, :-1, -1], in_tails * self.table[self.tails, -1]])
+        moments = np.hstack([products[:, :-1, -1], in_tails * self.table[self.tails, -1] @ pooling])
         along = np.vecdot(polynomials, moments) * self.unit
         fits = np.cumsum(polynomials * along[..., None], axis=0) + self.level * self._one()
         fits = fits[np.minimum(np.arange(len(self.basis.values)), self.degree)]
         own = {refit: self._own(counts[refit]) for refit in np.flatnonzero(unsure).tolist()}
         degree = np.full(len(counts), self.degree)
         degree[unsure] = [basis.degree for basis, _ in own.values()]
-        return Curves(fits[..., :terms].copy(), fits[..., terms:], degree, own)
+        return Curves(fits[..., :terms].copy(), fits[..., terms + self._tail_places], degree, own)
 
     def predict(self, curves: Curves, rows: slice, lowest: int = 0) -> Floats:
         """(degrees from `lowest`, refits, rows)."""
@@ -105,7 +108,7 @@ class CurveRefits:
 
     def _one(self) -> Floats:
         """The constant polynomial."""
-        one = np.r_[np.zeros(self.degree + 1), np.ones(len(self.tails))]
+        one = np.r_[np.zeros(self.degree + 1), np.ones(len(self._tail_t))]
         one[0] = 1 / self.basis.values[0, 0]
         return one
 
