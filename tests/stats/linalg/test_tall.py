@@ -121,7 +121,7 @@ def test_all_degrees_of_a_long_input_match_a_basis_for_each_resample(kind):
     assert one.leave_one_out == pytest.approx(found.leave_one_out[-1], rel=1e-8)
     assert one.deficient_resamples == found.deficient_resamples[-1]
     needs_own_bases = len(CurveRefits(x, y, 15)(counts).own) > 0
-    assert needs_own_bases == (kind == "few values")
+    assert needs_own_bases == (kind in ("few values", "tied clusters"))
 
 
 @pytest.mark.parametrize("kind", ["even", "long-tailed", "few values"])
