@@ -163,5 +163,4 @@ def as_classes(y: Any, rows: int) -> tuple[Floats, tuple[Any, ...]]:
 
 
 def _exp(predictor: Floats) -> Floats:
-    bounded = np.asarray(predictor.clip(-LARGEST_PREDICTOR, LARGEST_PREDICTOR), dtype=float)
-    return np.exp(bounded, out=bounded)
+    return np.exp(predictor.clip(-LARGEST_PREDICTOR, LARGEST_PREDICTOR))

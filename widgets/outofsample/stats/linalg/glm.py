@@ -143,7 +143,7 @@ class Design:
 
         scaled, predictor = np.empty((count, p + 1)), np.empty((count, n))
         trusted = np.zeros(count, dtype=bool)
-        hopeful = np.flatnonzero(~(trusted | np.isnan(guess[:, 0])))
+        hopeful = (~(trusted | np.isnan(guess[:, 0]))).nonzero()[0]
         for part in batches(len(hopeful), self.columns.room):
             fits = hopeful[part]
             information = KeptInformation(self.columns, fits, same_weights=len(weights) == 1)
@@ -161,11 +161,11 @@ class Design:
             trusted[fits] = converged & stepper.well_conditioned()
 
         separated = (pinned & kept).any(axis=1)
-        if len(fits := np.flatnonzero(trusted & separated)):
+        if len(fits := (trusted & separated).nonzero()[0]):
             residuals = of_fits(weights, fits) * (of_fits(y, fits) - family.mean(predictor[fits]))
             trusted[fits] = self.indicators.held(fits, pinned[fits], residuals)
 
-        doubtful = np.flatnonzero(~trusted)
+        doubtful = (~trusted).nonzero()[0]
         for part in batches(len(doubtful), n * (p + 1)):
             fits = doubtful[part]
             X = of_fits(self.X, fits) * kept[fits, None]

@@ -71,12 +71,13 @@ def newton(
         # Old information is wrong by a share of at most its drift, and so is the step.
         last = reach * (reach + 2 * drift) < last_reach**2 if last is None else last
         far = reach > SAFE_REACH
-        if far.any() or not last.all():
+        any_far, finished = np.count_nonzero(far), np.count_nonzero(last)
+        if any_far or finished < len(last):
             mean = family.mean(moved)
-        if far.any() and not stepper.penalised:
+        if any_far and not stepper.penalised:
             # The deviance is convex, so a step has gained if it is still falling at the end.
             far &= np.vecdot(weights * (y - mean), shift) < 0
-        if far.any():
+        if any_far and far.any():
             fits = np.flatnonzero(far)
             y_far, weights_far, predictor_far = (of_fits(a, fits) for a in (y, weights, predictor))
             step = Step(change[fits], shift[fits])
@@ -86,10 +87,10 @@ def newton(
             change[fits], moved[fits] = share * step.change, predictor_far + share * step.shift
             mean[fits] = family.mean(moved[fits])
         coef, predictor = coef + change, moved
-        if last.all():
+        if finished == len(last):
             converged[active] = True
             break
-        if last.any():
+        if finished:
             done, going = active[last], np.flatnonzero(~last)
             final_coef[done], final_predictor[done] = coef[last], predictor[last]
             converged[done] = True
