@@ -36,7 +36,7 @@ def test_tables_hold_folds_shares_and_named_estimates():
     [
         ({"curve": "cars", "degree": 5}, 2, "no better than chance"),
         ({"folds": 2}, 1, "Some fits lack the rows for degree 10."),  # ten rows fit degree 9
-        ({"n": 2, "resamples": 1, "degree": 1}, 2, "1 fit lacks the rows for degree 1."),
+        ({"n": 2, "resamples": 1, "degree": 1}, 2, "Degree 1 is too high for 1 sample."),
         ({"size": 0}, 3, "With no features"),
         ({"sigma": 0}, 0, "optimism is 0"),
         ({"sigma": 0}, 1, "pick degree 1, scoring 0. Its test error is 0; no degree does better."),

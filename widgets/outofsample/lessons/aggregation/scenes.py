@@ -126,7 +126,7 @@ SCENES = [
         "one of the two. Left is better.",
         steps=[
             Step(
-                "Even if we always knew the better one, we would gain almost nothing. No way of "
+                "Even if we always knew the better one, the median would hardly move. No way of "
                 "picking can beat that.",
                 ["best"],
                 neutral="This is the error if we always knew the better one. No way of picking "

@@ -48,11 +48,13 @@ def neighbour_fit(signal: str, seed: int) -> Figure:
 def sentence(run: Run, signal: str) -> str:
     now = scale.found(run)
     kept_low = signal != "noise" and now.relative_overfit < 0.4
+    capped = now.leave_one_out > now.no_information
     return (
         f"Training error is {number(now.train)}, yet .632 gives it 37% of the weight, and says "
         f"{strong(now.point632)} where test error is {strong(_true_error(run))}. "
         f"The .632+ rule finds overfit R = {now.relative_overfit:.2f}, and says "
         f"{strong(now.point632_plus)}.{' A signal keeps R low, so it corrects little.' * kept_low}"
+        f"{' Its correction has a cap, so it stops short of E₁.' * capped}"
     )
 
 

@@ -27,8 +27,8 @@ _DRAWING = Scene(
             neutral_sets=draws.halfway,
         ),
         Step(
-            "As many draws as rows make one bootstrap sample, or resample. The rows that it never "
-            "draws are called out-of-bag.",
+            "Draw as many times as there are rows: that is one bootstrap sample, or resample. "
+            "The rows never drawn are called out-of-bag.",
             sets={"draws": 20},
             neutral=True,
             neutral_sets={"draws": LAST},
@@ -113,7 +113,7 @@ _STANDARD_ERRORS = Scene(
             "the spread that it predicts.",
         ),
         Step(
-            "Divide the bootstrap’s SE by the formula’s: near 1, they roughly agree. The "
+            "Divide the bootstrap’s SE by the formula’s: a ratio of 1 means that they agree. The "
             "bootstrap also works where there is no formula.",
             [coefficients.standard_errors, AFFORDABLE_RESAMPLES, LINEAR_MODEL, FEATURES],
             neutral=True,
@@ -152,8 +152,8 @@ _MANY = Scene(
             neutral=True,
         ),
         Step(
-            "A larger data set gives a slightly lower share. The dashed line shows how low it "
-            "can go.",
+            "A larger data set gives a slightly lower share. The dashed line shows how low its "
+            "mean can go.",
             ["limit", RESAMPLES],
             neutral=True,
         ),
@@ -177,8 +177,8 @@ _LIMIT = Scene(
             sets={"rows": 10},
         ),
         Step(
-            "But it levels off, at 0.632, or 1 − 1/e with e ≈ 2.718. However large the data, over"
-            " a third of the rows are out-of-bag on average.",
+            "But it levels off, at 0.632, or 1 − 1/e with e ≈ 2.718. Even in huge data, over "
+            "a third of the rows are out-of-bag on average.",
             ["limit"],
             sets={"rows": 1000},
         ),
@@ -219,7 +219,7 @@ _CHEDDAR_ERRORS = Scene(
         ),
         Step(
             "The .632+ rule gives E₁ more weight when the model overfits. R measures the overfit, "
-            "from 0 for none to 1.",
+            "from 0 (none) to 1 (the most).",
             ["point632_plus", estimates.WEIGHT],
             neutral=True,
         ),

@@ -12,7 +12,7 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.controls import Choice, Slider
 from outofsample.live.lesson import Results, Sampled, Tile, View
 from outofsample.live.looks import Look
-from outofsample.live.marks import Mark, band, cursor, dots, hline, layer, line, text
+from outofsample.live.marks import Mark, band, cursor, dots, hline, layer, line, note, text
 from outofsample.live.parts import given
 from outofsample.live.words import count, strong
 from outofsample.stats.arrays import Floats
@@ -113,10 +113,16 @@ def decision_boundary(shown: _Shown) -> Figure:
         *_paths(outline.boundary, looks.FIT, name, 3),
         text(left, above, [name], looks.FIT, align="left"),
     )
-    marks += common.classes(curve, plane.X[:, 0], plane.X[:, 1], plane.y)
+    # The classes are named below the rows: among them, a name could land in the other's region.
+    below, (no, yes) = bottom - (above - top), curve.levels
+    marks += [
+        *common.classes(curve, plane.X[:, 0], plane.X[:, 1], plane.y, label=False),
+        note(left + (right - left) / 4, below, f"● {no}", common.CLASSES[0]),
+        note(right - (right - left) / 4, below, f"▲ {yes}", common.CLASSES[1]),
+    ]
     labels = ("Input x₁", "Input x₂") if curve.simulated else (curve.x_label, shown.second_input)
     across = Axis.around(labels[0], left, right, pad=0.02)
-    up = replace(Axis.around(labels[1], bottom, top, pad=0.02), high=2 * above - top)
+    up = replace(Axis.around(labels[1], bottom, top), low=2 * below - bottom, high=2 * above - top)
     some = f", in {len(plane.y):,} random rows" * (len(plane.y) < curve.n)
     return Figure(f"Two inputs and two classes{some}", across, up, marks)
 

@@ -47,11 +47,11 @@ def probability_axis(source: Source) -> Axis:
     return Axis(f"Probability of {event(source)}", -0.12, 1.12, "percent", ticks)
 
 
-def classes(source: Source, x: Floats, up: Floats, y: Floats) -> list[Mark]:
+def classes(source: Source, x: Floats, up: Floats, y: Floats, label: bool = True) -> list[Mark]:
     """Dots at (x, up), in the colour and shape of each row's class y."""
     size, alpha = curves.point_size(len(y)) + 2.5, 0.9 if len(y) <= 300 else 0.6
     return [
-        dots(x[y == code], up[y == code], look, name, size=size, alpha=alpha)
+        dots(x[y == code], up[y == code], look, name, label=label, size=size, alpha=alpha)
         for code, (name, look) in enumerate(zip(source.levels, CLASSES, strict=True))
     ]
 

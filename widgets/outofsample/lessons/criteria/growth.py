@@ -63,11 +63,11 @@ def sizes_picked(
     own = record(curve, table, family, penalty, draft)
     shares = own.shares[-1]
     size = np.arange(len(shares))
-    larger = shares[own.true_size + 1 :].sum()
+    larger = f"Too large in {percent(shares[own.true_size + 1 :].sum())}"
     marks = [
         bars(size, shares, looks.MUTED, "Share of samples"),
         vline(own.true_size, looks.TRUTH, "Truth"),
-        note((own.true_size + size[-1]) / 2, 0.3, f"{percent(larger)} too large", looks.RESIDUAL),
+        note((own.true_size + size[-1]) / 2, 0.3, larger, looks.RESIDUAL),
     ]
     x = Axis.counting("Degree picked" if family == "degrees" else "Size picked", 0, size[-1])
     title = f"Picks of λ = {penalty_text(penalty)} at n = {ROWS[-1]:,}"

@@ -108,8 +108,8 @@ SCENES = [
                 neutral=True,
             ),
             Step(
-                "The usual AIC scores the fit on the curve, and Cp on the straight line. They "
-                "nearly agree where the two touch.",
+                "Both turn training error into a score: the usual AIC by the dashed curve, and "
+                "Cp by the straight line. Near σ̂², they almost agree.",
                 [aic_is_cp.log_and_tangent, PENALTY, FAMILY],
                 neutral=True,
             ),
@@ -220,8 +220,8 @@ SCENES = [
         "AIC as an F test",
         "ftest",
         {"n": 100, "step": 2},
-        "The F statistic measures how much one more feature improves the fit. A useless feature "
-        "often gets a small F by chance.",
+        "The F statistic measures how much one more feature improves the fit. Even a useless one "
+        "gets some F by chance, but seldom a large one.",
         Question(
             "How often does AIC keep a useless feature?", f_test.aic_level, unit="%", neutral=True
         ),
@@ -240,7 +240,7 @@ SCENES = [
                 neutral=True,
             ),
             Step(
-                "BIC is the same test too. With this many rows, it is stricter than 5%.",
+                "BIC is the same test too. With these 100 rows, it is stricter than 5%.",
                 ["BIC"],
                 neutral="BIC is the same test too, with a threshold that rises with the number of "
                 "rows.",
@@ -321,11 +321,11 @@ SCENES = [
                 neutral=True,
             ),
             Step(
-                "Add up the models that hold a chemical, to see how sure we are of it. The same "
-                "sum with AIC gives Akaike weights.",
+                "Add up the models that hold a chemical, to see how sure we are of it. With AIC "
+                "in place of BIC, the models’ shares are called Akaike weights.",
                 [posterior.WEIGHTS, EXAMPLE, CATEGORIES],
-                neutral="Add up the models that hold a feature, to see how sure we are of it. The "
-                "same sum with AIC gives Akaike weights.",
+                neutral="Add up the models that hold a feature, to see how sure we are of it. With "
+                "AIC in place of BIC, the models’ shares are called Akaike weights.",
             ),
         ],
         neutral=posterior.supposing,

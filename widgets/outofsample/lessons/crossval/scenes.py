@@ -17,8 +17,8 @@ _TAKING_TURNS = Scene(
     "triangles.",
     steps=[
         Step(
-            "Fit the model to the other folds only. The red lines are its residuals on the rows "
-            "that it never saw.",
+            "Fit the model to the other folds only. The upright lines are its residuals on the "
+            "rows that it never saw.",
             ["fit"],
             neutral=True,
         ),
@@ -152,8 +152,8 @@ _WINNER = Scene(
     "Selection and assessment",
     "choosing",
     {"curve": "step", "n": 40, "seed": 2},
-    "Model selection picks the degree with the lowest CV error. Model assessment asks how well "
-    "that winner will predict.",
+    "Now the data is simulated. Model selection picks the degree with the lowest CV error. Model "
+    "assessment asks how well that winner will predict.",
     Question(
         "The winner’s own CV error is usually … its test error.",
         choosing.side,
@@ -181,7 +181,8 @@ _WINNER = Scene(
             "standard error too.",
         ),
     ],
-    neutral=True,
+    neutral="Model selection picks the degree with the lowest CV error. Model assessment asks how "
+    "well that winner will predict.",
     stays=needs_test_rows,
 )
 
@@ -211,8 +212,8 @@ _FEW_FOLDS = Scene(
             ["band", how_many.standard_deviation],
         ),
         Step(
-            "The folds’ fits share rows, so their errors are correlated. Compare how much their "
-            "average would vary if they were independent.",
+            "The folds’ fits share rows, so their errors are correlated. Here that is weak: the "
+            "CV error varies only a little more than if they were independent.",
             ["independent", how_many.fold_correlation],
         ),
     ],

@@ -59,7 +59,7 @@ def p_value_histogram(title: str, tests: Tests, table: TableSource) -> Figure:
             histogram(P_EDGES[1:], tests.shares[1:], looks.FIT, "Larger p-values", alpha=0.6),
             note(0.2, max(tests.significant, 0.14), small, looks.RESIDUAL),
         ),
-        *layer("valid", hline(LEVEL, looks.THEORY, "Valid test: 5% a bar", at=0.8, width=2.5)),
+        *layer("valid", hline(LEVEL, looks.THEORY, "Valid test: 5% each", at=0.8, width=2.5)),
     ]
     y = Axis("Share of kept features", 0, 1.05 if has_few_rows(table) else 0.7, "percent")
     columns = {"p-value from": P_EDGES[:-1], "to": P_EDGES[1:], y.label: tests.shares}

@@ -55,7 +55,7 @@ def error_by_sample(seed: int, noise_features: int, keep: int) -> Figure:
             ),
             segments(i - 0.35, mean, i + 0.35, mean, looks.DATA, width=3),
         ]
-    x = Axis.named(("Select first", "In each fold", "Truth"))
+    x = Axis.named(("Select first", "In each fold", "Test error"))
     rows = [
         (name, sample, error)
         for name, errors in zip(_WAYS, (runs.before, runs.inside, runs.test), strict=True)

@@ -38,7 +38,7 @@ SCENES = [
         "p-values after selection",
         "noise",
         {"table": "cars"},
-        "Replace the cars’ prices with random numbers, and select again. No feature matters now, "
+        "Replace the cars’ prices with random numbers, and select by Cp. No feature matters now, "
         "yet most samples keep some.",
         Question(
             "What percentage of the kept features have p < 0.05?",
@@ -62,7 +62,7 @@ SCENES = [
             ),
         ],
         free=["seed"],
-        neutral="Keep your features, replace the response with random numbers, and select again. "
+        neutral="Keep your features, replace the response with random numbers, and select by Cp. "
         "No feature matters now, yet some samples keep some.",
     ),
     Scene(
@@ -86,11 +86,11 @@ SCENES = [
                 neutral=True,
             ),
             Step(
-                "The selected model has fitted some of the noise. So it estimates too little, "
-                "and its intervals are too narrow.",
+                "The selected model has fitted some of the noise. So it underestimates the "
+                "noise variance, and its intervals are too narrow.",
                 ["selected", SIMULATED_POOL],
-                neutral="The selected model has fitted some of the noise. So it tends to estimate "
-                "too little, the more so with many candidates and few rows.",
+                neutral="The selected model has fitted some of the noise. So it tends to "
+                "underestimate that variance, the more so with many candidates and few rows.",
             ),
         ],
         free=["seed"],
@@ -102,8 +102,8 @@ SCENES = [
         "Data splitting",
         "halves",
         {"table": "cars"},
-        "Random prices again. Select on half of the cars. Tested on that same half, the kept "
-        "features look significant.",
+        "Random prices again. Select on half of the cars. Tested on that same half, far too many "
+        "kept features look significant.",
         Question(
             "Refit them on the other half. What percentage have p < 0.05 there?",
             halves.percent_significant,
@@ -150,13 +150,13 @@ SCENES = [
                 reveals=True,
             ),
             Step(
-                "The right way repeats the selection inside each fold. Then CV follows the true "
-                "error.",
+                "The right way repeats the selection inside each fold. Then CV follows the test "
+                "error, a little high because each fit has fewer rows.",
                 ["Select in each fold"],
             ),
             Step(
-                "Each dot is one sample. Selecting first is too low nearly every time, so it is "
-                "not bad luck.",
+                "Each dot is one sample. Selecting first gives too low an error nearly every "
+                "time, so it is not bad luck.",
                 [leak.error_by_sample, leak.WIDTH, leak.KEEP],
             ),
         ],
@@ -179,8 +179,8 @@ SCENES = [
                 "your features, to fit pure noise.",
             ),
             Step(
-                "Now give y three real effects. Finding them adds little, but choosing among the "
-                "rest adds a lot.",
+                "Now give y three real effects. Finding them adds almost nothing to d + 1, but "
+                "choosing among the rest adds a lot.",
                 ["Selected on signal"],
             ),
             Step(

@@ -102,13 +102,13 @@ _FORMULA = Scene(
     gap.one_gap,
     Question(
         f"Degree {gap.SMALLER} has {gap.SMALLER + 1} {strong('coefficients')} (fitted numbers). "
-        f"With {gap.LARGER + 1}, how large is the optimism?",
+        f"Degree {gap.LARGER} has {gap.LARGER + 1}. How large is its optimism?",
         gap.doubling,
         tuple(gap.FACTORS.values()),
     ),
     steps=[
         Step(
-            "On average, every coefficient adds the same optimism. Degree d has d + 1 of them.",
+            "On average, every coefficient adds the same optimism. At degree d there are d + 1.",
             ["every degree"],
             sets={"degree": gap.LARGER},
             reveals=True,
@@ -176,7 +176,7 @@ _TRADE_OFF = Scene(
     "bias",
     {"curve": "sine", "degree": 1},
     "Now the truth bends. Even averaged over fresh noise, a straight line misses it. "
-    f"That miss (purple) is the {strong('bias')}.",
+    f"That miss (shaded) is the {strong('bias')}.",
     Question(
         "Add the squared bias on top. Where is the total lowest?",
         bias.best_degree,
@@ -190,8 +190,8 @@ _TRADE_OFF = Scene(
             sets={"degree": 7},
         ),
         Step(
-            "In-sample error has three parts. The noise is the same at every degree, and the "
-            "variance grows steadily.",
+            "On average, in-sample error has three parts. The noise is the same at every degree, "
+            "and the variance grows steadily.",
             [bias.decomposition],
         ),
         Step(

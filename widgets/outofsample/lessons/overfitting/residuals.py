@@ -116,8 +116,8 @@ def a_model(degree: int) -> str:
 
 def a_residual(degree: int) -> str:
     return (
-        f"A {strong('residual')} (red) is how far the {common.shape(degree)} misses a point: the "
-        "real y minus the predicted y."
+        f"A {strong('residual')} (an upright line) is how far the {common.shape(degree)} misses a "
+        "point: the real y minus the predicted y."
     )
 
 

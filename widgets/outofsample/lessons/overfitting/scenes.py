@@ -131,8 +131,8 @@ _U_SHAPE = Scene(
             "rows, so the band shows ±1 standard error.",
         ),
         Step(
-            f"On the left is {strong('underfitting')}: the fit is too simple to follow the truth. "
-            "Both errors are high.",
+            f"Left of the star is {strong('underfitting')}: the fit is too simple to follow the "
+            "truth. Both errors are high.",
             ["underfitting"],
             sets={"degree": 1},
             neutral=f"A fit that is too simple to follow the pattern is {strong('underfitting')}. "
@@ -140,8 +140,8 @@ _U_SHAPE = Scene(
             neutral_sets={"degree": 0},
         ),
         Step(
-            f"On the right is {strong('overfitting')}: the fit follows the noise. Training error "
-            "is low, but test error is high.",
+            f"Right of the star is {strong('overfitting')}: the fit follows the noise. Training "
+            "error is low, but test error is high.",
             ["overfitting"],
             sets={"degree": 8},
             neutral=f"A fit that follows the noise is {strong('overfitting')}. Training error "

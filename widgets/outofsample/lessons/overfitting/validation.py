@@ -144,7 +144,7 @@ def beyond_the_bend(curve: CurveSource) -> str:
     errors = validated(curve).held_out.mse[_degrees(curve)]
     gain = 1 - errors.min() / errors[:3].min() if errors[:3].min() else 0
     more = f"at best {percent(gain)} lower" if gain >= 0.005 else "hardly lower, if at all"
-    return f"Higher degrees have a validation error that is {more}." + if_live(
+    return f"Above degree 2, validation error is {more}." + if_live(
         " Press New sample to try another split.", "seed"
     )
 

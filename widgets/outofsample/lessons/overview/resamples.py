@@ -95,7 +95,7 @@ def sentence(
     if note := refits_note("sample", one_class=one_class, separated=separated):
         return held + note
     if too_few := found.deficient_resamples[degree]:
-        return f"{held} {count(too_few, 'fit lacks', 'fits lack')} the rows for degree {degree}."
+        return f"{held} Degree {degree} is too high for {count(too_few, 'sample')}."
     if caution := no_better_than_chance(found.leave_one_out[degree], found.no_information[degree]):
         return held + caution
     estimate = errors(curve, degree, resamples, resamples_steps)[".632+"]

@@ -56,7 +56,7 @@ def directions(table: TableSource) -> Figure:
         Axis.around(f"{feature_name(pair.table, j)}, standardised", points, first, second)
         for j in (0, 1)
     )
-    return Figure("Two of the features", x, y, marks)
+    return Figure("Two of the features", x, y, marks, equal_scales=True)
 
 
 def errors_by_count(table: TableSource, kept: int) -> Figure:

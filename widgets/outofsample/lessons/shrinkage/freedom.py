@@ -144,7 +144,7 @@ def code(table: TableSource, penalty: float) -> Results:
 def degrees_of_freedom(table: TableSource, penalty: float, penalty_steps: Steps) -> Answer:
     found = smoother(table, penalty_steps).trace[penalty_steps.index(penalty)]
     return Answer(
-        found, f"The purple bars add up to {strong(found - 1)}, and the intercept adds 1."
+        found, f"The coloured bars add up to {strong(found - 1)}, and the intercept adds 1."
     )
 
 

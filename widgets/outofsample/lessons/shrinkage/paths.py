@@ -156,8 +156,8 @@ def zeros_prompt(table: TableSource, penalty: float) -> str:
 
 def zeros(table: TableSource, method: str, penalty: float, penalty_steps: Steps) -> Answer:
     why = (
-        "The square of a tiny coefficient is almost nothing, so ridge gains nothing from the "
-        "last step to zero."
+        "The square of a tiny coefficient is almost nothing, so ridge’s pull fades before it "
+        "reaches zero."
         if method == "ridge"
         else "Absolute values pull just as hard near zero, so a large enough λ takes a "
         "coefficient all the way."

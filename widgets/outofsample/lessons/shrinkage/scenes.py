@@ -28,8 +28,8 @@ SCENES = [
         ),
         steps=[
             Step(
-                "Ridge minimises RSS plus a penalty: λ × the sum of the squared coefficients. "
-                "A larger λ shrinks them more.",
+                "Ridge minimises training error plus a penalty: λ × the sum of the squared "
+                "coefficients. A larger λ shrinks them more.",
                 ["paths", PENALTY],
                 neutral="Ridge minimises the fit’s loss plus a penalty: λ × the sum of the "
                 "squared coefficients. A larger λ shrinks the fit more.",
@@ -239,7 +239,7 @@ SCENES = [
         "Least squares uses all 20 principal components in full. With the intercept, that makes "
         "21 degrees of freedom (df).",
         Question(
-            "Add up the purple bars, and 1 for the intercept. About how many df is that?",
+            "Add up the coloured bars, and 1 for the intercept. About how many df is that?",
             freedom.degrees_of_freedom,
             unit="df",
             neutral=True,
@@ -259,8 +259,8 @@ SCENES = [
                 neutral=True,
             ),
             Step(
-                "It takes the place of the number of coefficients. Optimism is 2σ² df/n, and a "
-                "simulation agrees.",
+                "It takes the place of the number of coefficients. Mean optimism is 2σ² df/n, and "
+                "a simulation agrees.",
                 [freedom.optimism],
                 neutral="It takes the place of the number of coefficients. From that of least "
                 "squares, it falls towards 1.",
@@ -310,7 +310,8 @@ SCENES = [
         "Fit ridge to one random half of the baseball players, then another, and so on. Each dot "
         "is a coefficient from one half.",
         Question(
-            "Give each method 4 degrees of freedom. Whose predictions vary most between halves?",
+            "Ridge gets 4 degrees of freedom, and the others 4 features. Whose predictions vary "
+            "most between halves?",
             stability.least_stable,
             stability.CHOICES,
             neutral=Question(
@@ -319,12 +320,11 @@ SCENES = [
         ),
         steps=[
             Step(
-                "A higher line means a less stable method. The grey band marks 4 degrees of "
-                "freedom.",
+                "A higher line means a less stable method. The grey band marks the size in the "
+                "question.",
                 [stability.prediction_spread],
                 reveals=True,
-                neutral="A higher line means a less stable method. The grey band marks the "
-                "degrees of freedom in the question.",
+                neutral=True,
             ),
             Step(
                 "Here is why. Best subset swaps between similar features, so its coefficients "

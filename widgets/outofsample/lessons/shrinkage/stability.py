@@ -80,7 +80,7 @@ def prediction_spread(table: TableSource, freedom: int, draft: bool) -> Figure:
     # A fit with as many coefficients as rows can swing without bound.
     top = min(np.max([*moved.values()]), 2 * units(table).y)
     y = error_axis("Standard deviation", top)
-    x = Axis.counting("Degrees of freedom, without the intercept", 1, steps[-1])
+    x = Axis.counting("Degrees of freedom (for subsets, features)", 1, steps[-1])
     return Figure("How much predictions vary between halves", x, y, marks)
 
 
@@ -92,9 +92,9 @@ def sentence(table: TableSource, rival: str, freedom: int, draft: bool) -> str:
     )
     at = freedom - 1
     return (
-        f"With {count(freedom, 'degree')} of freedom, predictions vary by "
-        f"{strong(shrunk.predictions[at])} for {first} and {strong(subset.predictions[at])} for "
-        f"{second}. Their mean squared errors on the rows left out are "
+        f"Predictions vary by {strong(shrunk.predictions[at])} for {first} with "
+        f"{count(freedom, 'degree')} of freedom, and {strong(subset.predictions[at])} for "
+        f"{second} of size {freedom}. Their mean squared errors on the rows left out are "
         f"{number(shrunk.held_out[at])} and {number(subset.held_out[at])}."
     ) + f" This uses {MOST_ROWS:,} random rows." * (table.n > MOST_ROWS)
 
@@ -135,8 +135,8 @@ def least_stable_here(table: TableSource, freedom: int, draft: bool) -> Answer:
 
 def at_this_freedom(freedom: int) -> str:
     return (
-        f"Give each method {count(freedom, 'degree')} of freedom. Whose predictions vary most "
-        "between halves?"
+        f"Ridge gets {count(freedom, 'degree')} of freedom, and the others "
+        f"{count(freedom, 'feature')}. Whose predictions vary most between halves?"
     )
 
 

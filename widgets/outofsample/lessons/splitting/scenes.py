@@ -97,13 +97,13 @@ SCENES = [
         ),
         steps=[
             Step(
-                "Now 4,096 new candidates, each further from the truth. Some are still lucky. "
-                "Each wrong pick brings excess error.",
+                "Now 4,096 new candidates, each further from the truth: with so many, some are "
+                "still lucky. Each wrong pick brings excess error.",
                 sets={"candidates": MANY},
             ),
             Step(
-                "Here is the mean excess error over many validation sets. K grows 256 times from "
-                "16, yet the error only climbs steadily.",
+                "Here is the mean excess error over many validation sets. It grows far more slowly "
+                "than K, whose axis has a log scale.",
                 [many_candidates.excess_by_candidates],
                 reveals=True,
             ),
@@ -159,7 +159,7 @@ SCENES = [
             ),
             Step(
                 "Total variation is the sum of all a curve’s rises and falls. A tight bound on it "
-                "keeps the fit flat.",
+                "keeps the fit flat almost everywhere.",
                 [shapes.total_variation, shapes.VARIATION],
                 neutral=True,
             ),

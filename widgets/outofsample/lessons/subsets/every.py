@@ -103,7 +103,7 @@ def _against_best_subset(table: TableSource, size: int) -> str:
         if gap != 0
     ]
     if level := [search for search, gap in excesses.items() if gap == 0]:
-        verdicts.append(f"{listing(level).capitalize()} match{'es' * (len(level) == 1)} it.")
+        verdicts.append(f"{listing(level).capitalize()} match{'es' * (len(level) == 1)} the best.")
     if reason := why_not(table, "backward"):
         return " ".join([f"The best is {best}.", verdicts[0], reason])
     fit = f"{fit_word(table)} {number(path(table, 'best').deviance[size])}"

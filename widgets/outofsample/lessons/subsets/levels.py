@@ -247,8 +247,8 @@ SCENE = Scene(
     "Categories: whole or by level",
     "levels",
     {"table": "cars"},
-    "A car’s make is a category with six levels. Saturn is the reference level. Every other make "
-    "gets an indicator, a feature of 0s and 1s, which compares it with Saturn.",
+    "A car’s make has six levels. Five are compared with Saturn, the reference level, by an "
+    "indicator: a 0–1 feature.",
     Question(
         "Make Cadillac the reference instead. The cars are the same. Does BIC pick the same model?",
         same_model,
@@ -274,8 +274,7 @@ SCENE = Scene(
             ),
         ),
         Step(
-            "Or move the category as a whole: all of its indicators enter or leave together, as "
-            "one term. Then the reference does not matter.",
+            "Or add and drop all its indicators together. Then the reference does not matter.",
             ["whole", CATEGORY, REFERENCE],
             neutral=True,
         ),

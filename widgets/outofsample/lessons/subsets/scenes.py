@@ -220,7 +220,7 @@ SCENES = [
                 "feature (□).",
             ),
             Step(
-                "The cause is the solid block: the career totals are so strongly correlated that "
+                "The dark block of correlations is the cause: the career totals are so alike that "
                 "they can stand in for each other.",
                 [features.feature_correlations, SIZE, CATEGORIES, RIVAL],
                 neutral="Features that are strongly correlated can stand in for each other. Look "
@@ -251,7 +251,7 @@ SCENES = [
                 reveals=True,
             ),
             Step(
-                "Stepwise selection fits only 1 + p(p + 1)/2 models. That is why people use it.",
+                "Forward or backward stepwise fits only 1 + p(p + 1)/2 models. That is its appeal.",
                 ["stepwise"],
             ),
             Step(
@@ -300,7 +300,7 @@ SCENES = [
         "How often stepwise misses",
         "halves",
         {"table": "cars-half", "size": 2, "seed": 16},
-        "On all the cars, both searches find every best subset. On a random half of them they "
+        "On all the cars, forward and backward find every best subset. On a random half they "
         "may miss: a bar shows their extra RSS.",
         Question(
             "In what percentage of random halves does forward miss at one size or more?",
@@ -331,7 +331,7 @@ SCENES = [
         steps=[
             Step(
                 "Cp adds a penalty for each feature, in units of the noise variance σ̂². Its "
-                "curve turns up again: pick the lowest point.",
+                "curve stops falling: pick the lowest point.",
                 ["cp"],
                 neutral=neutral.penalising,
             ),

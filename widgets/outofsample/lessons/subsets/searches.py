@@ -122,7 +122,7 @@ def extra_rss_figure(title: str, table: TableSource, size: int, searches: Sequen
         look, floor, missed = LOOKS[search], row + 0.4, np.flatnonzero(extra)
         marks.append(hline(floor, looks.MUTED, width=1))
         if not len(missed):
-            marks.append(text((x.low + x.high) / 2, row, ["never misses"], look))
+            marks.append(text((x.low + x.high) / 2, row, ["no miss here"], look))
             continue
         # The least height keeps a tiny miss in sight.
         tops = floor - np.maximum(0.62 * extra / tallest, 0.02)

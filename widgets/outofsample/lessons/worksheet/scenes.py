@@ -20,7 +20,7 @@ _THREE_POINTS = Scene(
     steps=[
         Step(
             "Fit a constant to the other points: the mean of their y. The upright bar is its "
-            "residual: the true y minus the prediction.",
+            "residual: the real y minus the prediction.",
             ["constant"],
         ),
         Step(

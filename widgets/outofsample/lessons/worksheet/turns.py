@@ -37,7 +37,7 @@ def sentence(points: Points, left_out: int) -> str:
     others = listing(LETTERS[j] for j in range(len(solution.x)) if j != i)
     return (
         f"Both models see only {others}, and predict {strong(LETTERS[i])} at "
-        f"x = {short(solution.x[i])}. Each upright bar is a {strong('residual')}: the true "
+        f"x = {short(solution.x[i])}. Each upright bar is a {strong('residual')}: the real "
         f"y = {short(solution.y[i])}, minus that model’s prediction.{level_note(points)}"
     )
 
