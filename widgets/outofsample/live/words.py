@@ -85,6 +85,10 @@ def strong(value: str | float, digits: int = 3) -> str:
     return f"{_OPEN}{value}{_CLOSE}"
 
 
+def clipped(name: str, most: int) -> str:
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
 def if_live(text: str, control: str = "") -> str:
     """Words that name a control. An exported page leaves them out, unless it has that `control`."""
     return f"\x04{control}\x06{text}\x05"

@@ -12,9 +12,9 @@ from outofsample.live.content import Answer, Figure, Formula
 from outofsample.live.controls import Choice, Slider
 from outofsample.live.lesson import Results, Sampled, Tile, View
 from outofsample.live.looks import Look
-from outofsample.live.marks import Mark, band, cursor, dots, hline, layer, line, note, text
+from outofsample.live.marks import Mark, band, cursor, dots, hline, layer, line, text
 from outofsample.live.parts import given
-from outofsample.live.words import count, strong
+from outofsample.live.words import clipped, count, strong
 from outofsample.stats.arrays import Floats
 from outofsample.studies.classification import boundary as study
 
@@ -114,11 +114,11 @@ def decision_boundary(shown: _Shown) -> Figure:
         text(left, above, [name], looks.FIT, align="left"),
     )
     # The classes are named below the rows: among them, a name could land in the other's region.
-    below, (no, yes) = bottom - (above - top), curve.levels
+    below, (no, yes) = bottom - (above - top), (clipped(level, 16) for level in curve.levels)
     marks += [
         *common.classes(curve, plane.X[:, 0], plane.X[:, 1], plane.y, label=False),
-        note(left + (right - left) / 4, below, f"● {no}", common.CLASSES[0]),
-        note(right - (right - left) / 4, below, f"▲ {yes}", common.CLASSES[1]),
+        text(left, below, [f"● {no}"], common.CLASSES[0], align="left"),
+        text(right, below, [f"▲ {yes}"], common.CLASSES[1], align="right"),
     ]
     labels = ("Input x₁", "Input x₂") if curve.simulated else (curve.x_label, shown.second_input)
     across = Axis.around(labels[0], left, right, pad=0.02)

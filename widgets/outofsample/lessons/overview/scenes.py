@@ -25,8 +25,8 @@ _TOUR = Scene(
     f"higher its {strong('degree')}, the more it can bend. Try the slider.",
     steps=[
         Step(
-            "On average, its error on its own points (circles) is lower than on fresh responses "
-            f"(squares). The gap is called {strong('optimism')}.",
+            "On average, its error on its own points (training) is lower than on fresh responses "
+            f"(in-sample). The gap is called {strong('optimism')}.",
             [mean_errors],
             focus=OPTIMISM,
             neutral="Its error on its own points (blue) tends to be lower than on new ones. That "

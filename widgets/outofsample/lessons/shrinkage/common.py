@@ -13,7 +13,7 @@ from outofsample.live.axes import Axis
 from outofsample.live.controls import Choice, Slider
 from outofsample.live.looks import DASH_DOT, DASHED, DOTTED, Look
 from outofsample.live.marks import Mark, dots, hline, layer, line
-from outofsample.live.words import short
+from outofsample.live.words import clipped, short
 from outofsample.stats.arrays import Floats
 from outofsample.studies.shrinkage.slopes import (
     PENALTIES,
@@ -74,7 +74,7 @@ def at_penalty(table: TableSource, method: str, penalty: float) -> str:
 
 def feature_name(table: TableSource, feature: int) -> str:
     name = table.data.labels[feature]
-    return name if len(name) <= _MOST_NAME else name[: _MOST_NAME - 1] + "…"
+    return clipped(name, _MOST_NAME)
 
 
 def slope_label(table: TableSource) -> str:

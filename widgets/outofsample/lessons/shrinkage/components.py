@@ -44,7 +44,7 @@ def directions(table: TableSource) -> Figure:
             "Data",
             label=False,
             size=point_size(table.n),
-            alpha=0.4,
+            alpha=0.3,
         ),
         *layer(
             "directions",

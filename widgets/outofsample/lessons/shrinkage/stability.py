@@ -80,7 +80,7 @@ def prediction_spread(table: TableSource, freedom: int, draft: bool) -> Figure:
     # A fit with as many coefficients as rows can swing without bound.
     top = min(np.max([*moved.values()]), 2 * units(table).y)
     y = error_axis("Standard deviation", top)
-    x = Axis.counting("Degrees of freedom (for subsets, features)", 1, steps[-1])
+    x = Axis.counting("df without the intercept, or subset size", 1, steps[-1])
     return Figure("How much predictions vary between halves", x, y, marks)
 
 

@@ -84,9 +84,10 @@ def sentence(n: int, sigma: float, seed: int, candidates: int) -> str:
     exact = np.interp(BOUND, DISTANCES, chance_fooled(n, candidates))
     radius = number(_radius(n, sigma, seed, candidates))
     unlucky = kept / RUNS < 1 - 1 / candidates
+    promised = 10_000 * (candidates - 1) // candidates / 10_000  # rounded down, for “at least”
     return (
         f"If the truth is a candidate, the pick is within {radius} of it at least "
-        f"{strong(percent(1 - 1 / candidates, 2))} of the time. In the hardest test, this held in "
+        f"{strong(percent(promised, 2))} of the time. In the hardest test, this held in "
         f"{kept:,} of {RUNS:,} runs: {strong(percent(kept / RUNS, 2))}."
     ) + f" That is bad luck: the exact chance of a miss is {number(exact, 2)}." * bool(unlucky)
 
