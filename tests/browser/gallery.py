@@ -12,7 +12,7 @@ PICTURES = ROOT / "assets" / "pictures"
 INTRODUCTION = """# The lessons
 
 If the subject is new to you, run `outofsample`, press **Start here**, and keep pressing Page \
-Down. Each press adds one idea, and often asks you to predict what comes next.
+Down. Each press adds one idea, and most scenes ask you for a prediction.
 
 - Move any slider, or type a value beside it. The figures and the sentence under them follow.
 - **New sample** draws other data, which shows how much of a result was luck.
