@@ -56,7 +56,9 @@ class _Squared(Loss):
     def __call__(self, y: Floats, predictions: Floats) -> Floats:
         with np.errstate(over="ignore"):
             errors = predictions - y
-            return representable(np.square(errors, out=errors))
+            np.square(errors, out=errors)
+        representable(errors.max(initial=0))
+        return errors
 
     def no_information(self, y: Floats, predictions: Floats) -> Floats:
         # Measured from y[0], a constant response has exactly no variance, and so no overfit.

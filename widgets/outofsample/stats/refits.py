@@ -14,7 +14,7 @@ from .result import Learner, NumericLearner, Predictor, Result
 # About how many numbers a batched learner holds for each row of each refit.
 WORKING_ROOM = 8
 # However many the rows, so many refits make a batch, and share their readings of the table.
-FEWEST_TOGETHER = 16
+FEWEST_TOGETHER = 32
 
 
 def refit_room(n: int) -> int:

@@ -26,7 +26,7 @@ AtRows: TypeAlias = Callable[[slice], Floats]
 # separated.
 Predict: TypeAlias = Callable[[Floats], tuple[AtRows, Bools, Bools | None]]
 TALLIES = "deficient_resamples", *NOTES
-_FEWEST_ROWS = 256
+_FEWEST_ROWS = 128
 
 
 @dataclass(frozen=True, eq=False, repr=False)
