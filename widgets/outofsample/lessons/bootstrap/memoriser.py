@@ -84,5 +84,5 @@ VIEW = View(
     given(_run)(scale.formula),
     question="What if the model memorises its training data?",
     numbers=numbers,
-    sampled=Sampled("point632_ratio", "The .632 estimate ÷ the true error"),
+    sampled=Sampled("point632_ratio", "The .632 estimate ÷ the true test error"),
 )

@@ -85,7 +85,7 @@ def sentence(curve: CurveSource, rows: int, degree: int, draft: bool) -> str:
 def formula(curve: CurveSource, rows: int, degree: int, draft: bool) -> Formula:
     mean = tex(float(_found(curve, rows, degree, draft).total.mean))
     return Formula(
-        rf"\text{{optimism}} = \text{{in-sample deviance}} - \text{{training deviance}} = {mean}",
+        r"\text{mean optimism} = E(\text{in-sample} - \text{training deviance})" f" = {mean}",
         rf"\text{{AIC}} = \text{{training deviance}} + 2(d + 1)"
         rf" = \text{{training deviance}} + {_penalty(degree)}",
     )

@@ -85,7 +85,7 @@ def formula(table: TableSource, noise_features: int) -> Formula:
         r"\log \hat\mu = b_0 + b_1 x_1 + \dots + b_d x_d \qquad "
         rf"\hat\phi = \frac1{{n - p - 1}} \sum_i \frac{{(y_i - \hat\mu_i)^2}}{{\hat\mu_i}}"
         f" = {spread}",
-        r"\text{AIC: deviance} + 2d \qquad \text{QAIC: deviance} / \hat\phi + 2d",
+        r"\text{AIC: deviance} + 2(d+1) \qquad \text{QAIC: deviance} / \hat\phi + 2(d+1)",
     )
 
 

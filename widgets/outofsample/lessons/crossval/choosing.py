@@ -106,8 +106,8 @@ def assessment(curve: CurveSource, folds: int) -> Figure:
 def _medians(curve: CurveSource, folds: int) -> str:
     own, test, _ = winners(curve, folds).quartiles[:, 1]
     return (
-        f"Over many samples, the winner’s median CV error is {strong(own)}, and its median test "
-        f"error {strong(test)}."
+        f"Over many samples, the winner among degrees 0 to {LARGEST_CANDIDATE} has a median CV "
+        f"error of {strong(own)}, and a median test error of {strong(test)}."
     )
 
 

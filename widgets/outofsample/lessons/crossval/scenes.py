@@ -4,6 +4,7 @@ from outofsample.live.controls import LAST
 from outofsample.live.lesson import NEEDS_TRUTH, Question, Scene, Step
 from outofsample.live.shared import DEGREE, FOLDS
 from outofsample.live.words import if_live
+from outofsample.studies.crossval.many_samples import LARGEST_CANDIDATE
 
 from ..drawings.held_out import needs_test_rows
 from . import choosing, folds, how_many, one_se, repeats, shortcut, target
@@ -166,8 +167,8 @@ _WINNER = Scene(
     ),
     steps=[
         Step(
-            "The winner had the lowest of many noisy errors, partly by luck. So its own CV error "
-            "tends to be too low.",
+            f"Repeat on many samples, with degrees 0 to {LARGEST_CANDIDATE} only. A winner’s CV "
+            "error is lowest partly by luck, so it tends to be too low.",
             [choosing.assessment],
             reveals=True,
             neutral="The winner had the lowest of many noisy errors, so its own tends to be too "

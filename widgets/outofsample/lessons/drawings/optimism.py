@@ -103,10 +103,10 @@ def optimism_formula(curve: CurveSource, degree: int) -> list[str]:
     runs = mean_optimism(curve)
     if curve.family != "gaussian":
         numbers = rf"\frac{{2\cdot {runs.coefficients[degree]:.0f}}}{{{curve.n}}}"
-        general = r"\text{optimism} \approx \frac{2(d+1)}{n}"
+        general = r"\text{mean optimism} \approx \frac{2(d+1)}{n}"
         return [f"{general} = {numbers} = {tex(runs.theory[degree])}"]
     numbers = (
         rf"\frac{{2\cdot {runs.coefficients[degree]:.0f}\cdot {curve.sigma:g}^2}}{{{curve.n}}}"
     )
-    general = r"\text{optimism} = \frac{2(d+1)\sigma^2}{n}"
+    general = r"\text{mean optimism} = \frac{2(d+1)\sigma^2}{n}"
     return [f"{general} = {numbers} = {tex(runs.theory[degree])}"]

@@ -61,7 +61,7 @@ def sentence(curve: CurveSource, degree: int) -> str:
 
 
 def formula(curve: CurveSource, degree: int) -> Formula:
-    general = r"\text{optimism} = \frac2n \sum_i \operatorname{Cov}(\hat y_i, y_i)"
+    general = r"\text{mean optimism} = \frac2n \sum_i \operatorname{Cov}(\hat y_i, y_i)"
     return Formula(general, *optimism_formula(curve, degree))
 
 

@@ -79,7 +79,7 @@ def formula(n: int, sigma: float, seed: int) -> Formula:
     runs = distant(n, sigma, seed)
     return Formula(
         rf"f = \tfrac12 - {OFFSET}\,\sigma/\sqrt n = {tex(runs.truth)}",
-        rf"\text{{excess}} = \Phi(-{OFFSET}) \cdot (1 - 2f)"
+        rf"\text{{mean excess}} = \Phi(-{OFFSET}) \cdot (1 - 2f)"
         rf" = {COST_FACTOR:.2f}\,\sigma/\sqrt n = {tex(runs.theory)}",
     )
 

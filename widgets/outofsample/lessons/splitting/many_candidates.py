@@ -100,7 +100,7 @@ def sentence(
 def formula(n: int, sigma: float, seed: int, candidates: int) -> Formula:
     runs = rivals(n, sigma, seed, (candidates,))
     return Formula(
-        r"\text{excess} = P(\text{a wrong one wins}) \cdot \frac{4\sigma^2 \log K}{n}",
+        r"\text{mean excess} = P(\text{a wrong one wins}) \cdot \frac{4\sigma^2 \log K}{n}",
         rf"= {tex(runs.fooled.mean[0])} \cdot \frac{{4 \cdot {short(sigma)}^2 \log {candidates}}}"
         rf"{{{n}}} = {tex(runs.cost.mean[0])}",
     )

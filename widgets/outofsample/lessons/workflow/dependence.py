@@ -79,7 +79,7 @@ class Kind:
         return (
             f"With a correlation of {short(correlation)} {self.alike}, shuffled folds report "
             f"{shuffled} and {self.repair} folds {repaired}. "
-            f"The true error on {self.new} is {true}."
+            f"The true test error on {self.new} is {true}."
         )
 
     def formula(self, seed: int, correlation: float) -> Formula:
@@ -98,7 +98,7 @@ class Kind:
         shuffled, _, true = dependent(self.name, seed, correlation).errors.mean
         return Answer(
             one_of_three(VERDICTS, first=shuffled < 0.9 * true, last=shuffled > 1.1 * true),
-            f"They report {strong(shuffled, 2)}, and the true error is {number(true, 2)}.",
+            f"They report {strong(shuffled, 2)}, and the true test error is {number(true, 2)}.",
         )
 
     def view(self, label: str, question: str) -> View:

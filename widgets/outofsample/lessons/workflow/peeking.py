@@ -37,7 +37,7 @@ def one_test_set(seed: int, tried: int, test_rows: int) -> Figure:
     scores, places = peeking(seed, test_rows).scores[:tried], np.arange(1, tried + 1)
     size = 14 if tried <= 30 else 8
     marks = [
-        hline(TRUE_ERROR, looks.TRUTH, "True error of each", at=0.1),
+        hline(TRUE_ERROR, looks.TRUTH, "True test error", at=0.1),
         dots(
             places,
             scores,
@@ -58,7 +58,7 @@ def reported_by_models(seed: int, tried: int, test_rows: int) -> Figure:
     shown = Simulated(lowest.mean[steps - 1], lowest.margin[steps - 1])
     marks = [
         cursor(tried),
-        hline(TRUE_ERROR, looks.TRUTH, "True error"),
+        hline(TRUE_ERROR, looks.TRUTH, "True test error"),
         margin_band(steps, shown, looks.PICK),
         line(steps, shown.mean, looks.PICK, "Reported", width=3, at=0.8),
         *layer("bound", line(steps, bound(steps, test_rows), looks.THEORY, "Bound", at=0.5)),
@@ -73,7 +73,7 @@ def _reported(seed: int, tried: int, test_rows: int) -> Simulated:
 def sentence(seed: int, tried: int, test_rows: int) -> str:
     reported = _reported(seed, tried, test_rows)
     said = (
-        f"Every model’s true error is {strong(TRUE_ERROR)}. Try {count(tried, 'model')} on "
+        f"Every model’s true test error is {strong(TRUE_ERROR)}. Try {count(tried, 'model')} on "
         f"{test_rows:,} test rows, and on average you report "
         + with_margin(reported.mean, reported.margin)
     )
@@ -101,7 +101,7 @@ def too_low(seed: int, test_rows: int) -> Answer:
     share = 1 - reported / TRUE_ERROR
     return Answer(
         round(100 * share),
-        f"We report {strong(reported)} for a model whose true error is {short(TRUE_ERROR)}.",
+        f"We report {strong(reported)} for a model whose true test error is {short(TRUE_ERROR)}.",
     )
 
 
@@ -116,7 +116,7 @@ VIEW = View(
         "reported_error",
         "Simulated mean of the reported error",
         theory="true_error",
-        theory_label="True error",
+        theory_label="True test error",
     ),
     families=EVERY_FAMILY,
 )

@@ -106,8 +106,8 @@ _PEEKING = Scene(
     "Choosing on the test set",
     "peeking",
     {"tried": 1},
-    "In this simulation all models are equally good. We try one on the test set. Its test error "
-    "misses its true error only by chance.",
+    "In this simulation all models are equally good. We try one on the test set. Its score there "
+    "misses its true test error only by chance.",
     Question(
         f"We try {peeking.ASKED}, and report the lowest. On average, how much too low is that?",
         peeking.too_low,

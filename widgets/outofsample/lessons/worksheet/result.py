@@ -40,11 +40,12 @@ def _pairs(
     top, decimals = errors.max() or 1, 2 if len(names) <= 4 else 1
     for (m, place), error in np.ndenumerate(errors):
         at, model = place + 0.4 * m - 0.2, MODELS[m].capitalize()
-        shown = short(round(error + 1e-9, decimals)) if error < 1e4 else number(error, 2)
         bar = bars(at, error, LOOKS[m], model, width=0.37, hollow=not m)
         if layers:
-            marks += layer(layers[place], bar, note(at, error, f"{model} {shown}", LOOKS[m]))
+            label = f"{model} {number(error)}"  # rounded as in the sentence
+            marks += layer(layers[place], bar, note(at, error, label, LOOKS[m]))
         else:
+            shown = short(round(error + 1e-9, decimals)) if error < 1e4 else number(error, 2)
             marks += [bar, text(at, error + 0.1 * top, [shown], LOOKS[m], size=0.9)]
     columns = {kind: names, **dict(zip(MODELS, errors, strict=True))}
     return Figure(title, Axis.named(names), Axis("", 0, 1.3 * top), marks, data=lambda: columns)
