@@ -17,13 +17,14 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..linalg.crossproducts import TIE, CrossProducts, reciprocal
 from ..linalg.full_fit import FullFit, bordered
+from ..progress import BATCH_NUMBERS
 from . import tree
 from .greedy import backward_order
 from .relaxation import relaxed_costs, shrunken_weights
 from .tree import Incumbents, Nodes, column_keys, explore, within
 
 # From this many nodes per problem, a level is worth summed costs, and weights of its own.
-WORTH_SUMMING, WORTH_WEIGHING = 256, 64
+WORTH_SUMMING, WORTH_WEIGHING = 512, 128
 # The relaxation pays from this many numbers per problem in its inverses, and this many undecided.
 WORTH_RELAXING, FEWEST_TO_RELAX = 2**13, 10
 STEPS, STEPS_AT_THE_ROOT = 6, 40
@@ -61,17 +62,23 @@ class CrossProductTree:
         swept = bordered(fit.inverse, fit.coef, slack - fit.rss)[reorder]
         self.weights: dict[int, Floats] = {}  # by level, once a level is wide enough to pay
         self.rests = [0] * p  # by level
+        # Pruning copies what it keeps, so its levels can share memory. Fresh pages are slow.
+        self.room = np.empty(2 * BATCH_NUMBERS)
         self.root = Nodes.root(np.stack([left, swept], 2))
 
     def children(self, nodes: Nodes) -> Nodes:
         """Refuse and take the next feature in every node; keep the children that could win."""
         pair = nodes.matrices
         width, count = len(pair) - 1, nodes.width
+        size = 4 * width**2 * count
+        prunes = size >= tree.WORTH_PRUNING and width > 1
+        in_room = prunes and size <= self.room.size and pair.flags.c_contiguous
+        room = self.room[:size].reshape(width, width, 4, count) if in_room else None
         # In this order: `left` after refusing and after taking, then `swept` after each.
-        pairs = np.concatenate([pair[1:, 1:, :1], eliminate(pair), pair[1:, 1:, 1:]], 2)
+        pairs = np.concatenate([pair[1:, 1:, :1], eliminate(pair), pair[1:, 1:, 1:]], 2, out=room)
         pairs = pairs.reshape(width, width, 2, 2 * count)
         children = nodes.branch(pairs, self.keys[-width].take(nodes.cell // self.sizes))
-        if width > 1 and pairs.size < tree.WORTH_PRUNING:
+        if width > 1 and not prunes:
             return children  # each chosen set lives on in a child, so recording can wait too
         # What taking each undecided feature alone would gain, and what refusing it would cost.
         alone = pairs[-1, :-1] ** 2 * reciprocal(pairs.diagonal().transpose(2, 0, 1)[:-1], TIE)
