@@ -109,6 +109,15 @@ def test_a_huge_yes_no_table_is_not_searched(monkeypatch):
     assert "82 rows of 3 features take it too long" in found.left_out["forward"]
 
 
+def test_a_slow_proof_is_left_out_where_a_quick_one_of_the_same_size_is_not(monkeypatch):
+    monkeypatch.setattr(methods, "MOST_TREE_WORK", 3e5)
+    rng = np.random.default_rng(0)
+    X, luck = rng.normal(size=(600, 14)) + rng.normal(size=(600, 1)) / 2, rng.logistic(size=600)
+    for slopes, slow in (np.full(14, 0.4), True), (0.6 ** np.arange(14), False):
+        found = stats.compare(X, X @ slopes > luck, family="binomial", folds=3)
+        assert list(found.left_out) == ["best"] * slow + ["pls"]
+
+
 def test_groups_terms_names_and_classes():
     X, y = table("binomial", 60, 4)
     frame, said, group = (

@@ -138,6 +138,7 @@ def compare(
 
     For a yes/no or count response those limits are 25 and 20, and there is no "pls". A search then
     needs rows × features × sizes ≤ 2×10⁷, and ridge and the lasso rows × rank² ≤ 3×10⁸.
+    Best subset is also left out where one search of all rows is more than about a second's work.
     """
     problem, levels = _problem(X, y, family, folds, groups, terms, learner, rng)
     with stage(0, 0.9):

@@ -19,6 +19,7 @@ from ..learners.partial_least_squares import PartialLeastSquares
 from ..learners.penalties import PenalisedLearner
 from ..learners.ridge import Ridge
 from ..losses import as_loss
+from ..progress import report
 from ..resampling.crossval import cross_validate
 from ..resampling.folds import Folds
 from ..resampling.paths import score_path
@@ -28,6 +29,7 @@ from ..result import Learner
 from ..subsets.batched import Search
 from ..subsets.exhaustive import best_subset
 from ..subsets.resampling import cross_validate_search
+from ..subsets.scorer import scorer_for
 from ..subsets.stepwise import forward
 from ..tasks import as_task
 from .condensed import Condensed
@@ -37,6 +39,7 @@ MOST_FEATURES_FOR_BEST = 30, 20
 MOST_STEPS = 100, 25  # features in a subset, or components
 # Beyond these, nested cross-validation would take minutes for a yes/no or count response.
 MOST_SEARCH_WORK = 2e7  # rows × features × steps
+MOST_TREE_WORK = 1e7  # in one best subset search, as `Proof` counts it: about a second
 MOST_FIT_WORK = 3e8  # rows × the rank²
 
 PLAIN: dict[str, Learner] = {
@@ -153,6 +156,15 @@ def _full(problem: Problem) -> Tried:
     return _fixed(problem, np.ones(p, bool))
 
 
+def _require_quick_proof(problem: Problem) -> None:
+    """How long the search takes depends on the effects, so only trying it once tells."""
+    data = scorer_for(problem.X, problem.y, problem.family.name, problem.terms)
+    proof = data.proof(min(problem.steps, data.blocks.count))
+    for _ in proof.steps([proof.whole_tree()]):
+        report(0.0)
+        problem.require_quick(proof.work, MOST_TREE_WORK)
+
+
 def _subsets(search: Search, problem: Problem) -> Tried:
     X, y, most = problem.X, problem.y, problem.limit(MOST_FEATURES_FOR_BEST)
     if search == "best" and X.shape[1] > most:
@@ -160,6 +172,8 @@ def _subsets(search: Search, problem: Problem) -> Tried:
     if search == "best" and X.shape[1] >= problem.rows:
         raise Undefined("Its search needs more rows than features in every fold.")
     problem.require_quick(X.size * problem.steps, MOST_SEARCH_WORK)
+    if search == "best" and problem.family is not GAUSSIAN:
+        _require_quick_proof(problem)
     if folds := problem.condensed:
         coef = folds.training.searched(search, problem.terms, problem.steps)[1]
         return _from_sums(folds, coef, Candidates("size", np.arange(coef.shape[1])))
