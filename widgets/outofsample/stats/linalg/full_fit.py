@@ -58,12 +58,17 @@ def well_conditioned(inflation: Floats, share: Floats) -> Bools:
 
 
 def bordered(matrix: Floats, edge: Floats, corner: Floats) -> Floats:
-    """[[matrix, edge], [edgeᵀ, corner]] for each problem, with the problems on the last axis."""
+    """[[matrix, edge], [edgeᵀ, corner]] for each problem, with the problems on the last axis.
+
+    A constant column's row of zeros gets a 1 on the diagonal, so eliminating it changes nothing.
+    """
     count, p = edge.shape
     result = np.empty((p + 1, p + 1, count))
     result[:p, :p] = matrix.transpose(1, 2, 0)
     result[p, :p] = result[:p, p] = edge.T
     result[p, p] = corner
+    diagonal = result.reshape(-1, count)[: -1 : p + 2]
+    diagonal += diagonal == 0
     return result
 
 

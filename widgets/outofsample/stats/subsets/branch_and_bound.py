@@ -15,7 +15,7 @@ node stays closed below it, which leaves the relaxation only a few sizes to aim 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..linalg.crossproducts import TIE, CrossProducts, reciprocal
+from ..linalg.crossproducts import TIE, CrossProducts
 from ..linalg.full_fit import FullFit, bordered
 from ..progress import BATCH_NUMBERS
 from . import tree
@@ -37,9 +37,9 @@ def branch_and_bound(
 ) -> tuple[Bools, Floats, int]:
     """The subsets, (B, largest + 1, p), their RSS, and how many subsets were fitted in all."""
     search = CrossProductTree(products, fit, largest)
-    fits = explore(search.root, search.children)
+    explore(search.root, search.children)
     included, rss = search.best.winners()
-    return included, np.minimum.accumulate(rss, 1), fits
+    return included, np.minimum.accumulate(rss, 1), search.fits
 
 
 class CrossProductTree:
@@ -61,33 +61,25 @@ class CrossProductTree:
         left = bordered(products.xx, products.xy, products.yy)[reorder]
         swept = bordered(fit.inverse, fit.coef, slack - fit.rss)[reorder]
         self.weights: dict[int, Floats] = {}  # by level, once a level is wide enough to pay
-        self.rests = [0] * p  # by level
+        self.rests, self.fits = [0] * p, count  # the rests are by level
         # Pruning copies what it keeps, so its levels can share memory. Fresh pages are slow.
         self.room = np.empty(2 * BATCH_NUMBERS)
         self.root = Nodes.root(np.stack([left, swept], 2))
 
     def children(self, nodes: Nodes) -> Nodes:
-        """Refuse and take the next feature in every node; keep the children that could win."""
-        pair = nodes.matrices
-        width, count = len(pair) - 1, nodes.width
-        size = 4 * width**2 * count
-        prunes = size >= tree.WORTH_PRUNING and width > 1
-        in_room = prunes and size <= self.room.size and pair.flags.c_contiguous
-        room = self.room[:size].reshape(width, width, 4, count) if in_room else None
-        # In this order: `left` after refusing and after taking, then `swept` after each.
-        pairs = np.concatenate([pair[1:, 1:, :1], eliminate(pair), pair[1:, 1:, 1:]], 2, out=room)
-        pairs = pairs.reshape(width, width, 2, 2 * count)
-        children = nodes.branch(pairs, self.keys[-width].take(nodes.cell // self.sizes))
-        if width > 1 and not prunes:
-            return children  # each chosen set lives on in a child, so recording can wait too
+        """Decide features in every way until pruning pays; keep the children that could win."""
+        pairs, undecided = self._both_ways(nodes.matrices), len(nodes.open)
+        while len(pairs) > 1 and pairs.size < tree.WORTH_PRUNING:
+            pairs = self._both_ways(pairs)  # each chosen set lives on, so recording can wait too
+        keys = self.keys[-undecided:][: undecided + 1 - len(pairs)]
+        children = nodes.branch(pairs, keys.take(nodes.cell // self.sizes, 1))
+        self.fits += children.width - nodes.width
         # What taking each undecided feature alone would gain, and what refusing it would cost.
-        alone = pairs[-1, :-1] ** 2 * reciprocal(pairs.diagonal().transpose(2, 0, 1)[:-1], TIE)
+        alone = pairs[-1, :-1] ** 2 / pairs.diagonal().transpose(2, 0, 1)[:-1]
         self._record(children, alone[:, 0])
-        if width == 1:
+        if children.finished:
             return children
-        hopeful = self._could_win(children, alone[:, 1])
-        hopeful[count:] &= pair[0, 0, 0] > TIE  # a constant feature is in no best subset
-        return children.take(hopeful.nonzero()[0])
+        return children.take(self._could_win(children, alone[:, 1]).nonzero()[0])
 
     def root_bounds(self, largest: int) -> Floats:
         """For one problem: by size, an RSS that no subset can beat."""
@@ -96,6 +88,16 @@ class CrossProductTree:
         weights = self._weights(len(coef), self.root.cell)
         cost = relaxed_costs(inverse, coef, weights, taking, STEPS_AT_THE_ROOT, self.doubt)
         return np.append(cost.max(1, initial=0)[::-1], 0)[: largest + 1] - swept[-1, -1]
+
+    def _both_ways(self, pair: Floats) -> Floats:
+        """The nodes that refuse the next feature, and then those that take it."""
+        rest = pair[1:, 1:]
+        size, shape = 2 * rest.size, (len(rest), len(rest), 4, -1)
+        is_pruned = len(rest) > 1 and tree.WORTH_PRUNING <= size <= self.room.size
+        room = self.room[:size].reshape(shape) if is_pruned and pair.flags.c_contiguous else None
+        # In this order: `left` after refusing and after taking, then `swept` after each.
+        pairs = np.concatenate([rest[:, :, :1], eliminate(pair), rest[:, :, 1:]], 2, out=room)
+        return pairs.reshape(len(rest), len(rest), 2, -1)
 
     def _record(self, nodes: Nodes, gain: Floats) -> None:
         """Each chosen set, alone and with any one of the undecided."""
@@ -151,9 +153,9 @@ class CrossProductTree:
 
 
 def eliminate(matrix: Floats) -> Floats:
-    """The Schur complement of the first row and column. A constant column changes nothing."""
+    """The Schur complement of the first row and column, of what `bordered` gives."""
     row = matrix[0, 1:]
-    change = row[:, None] * (row * reciprocal(matrix[0, 0], TIE))
+    change = row[:, None] * (row / matrix[0, 0])
     return np.subtract(matrix[1:, 1:], change, out=change)
 
 

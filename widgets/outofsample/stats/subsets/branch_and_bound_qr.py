@@ -42,21 +42,21 @@ MOST_FALSE_LEADS = 2**17
 def branch_and_bound_qr(R: Floats, largest: int) -> tuple[Bools, Floats, int]:
     """The subsets, (B, largest + 1, p), their RSS, and how many subsets were fitted in all."""
     search = QRTree(without_repeats(R), largest)
-    fits = explore(search.root, search.children)
+    explore(search.root, search.children)
     # A subset with an aliased column only equals a smaller one. So it can win just where the RSS
     # rises with size, as it may when more columns push one over the rank tolerance.
     rss = search.best.rss
     search.best.settle_all_but(rss - WORST_ROUNDING * np.sqrt(rss) > np.minimum.accumulate(rss, 1))
     if np.isfinite(search.best.limit).any():
         search.skips_aliased = False
-        fits += explore(search.root, search.children)
-    return *search.best.winners(), fits
+        explore(search.root, search.children)
+    return *search.best.winners(), search.fits
 
 
 class QRTree:
     def __init__(self, R: Floats, largest: int) -> None:
         count, p = len(R), R.shape[2] - 1
-        self.R, self.p, self.skips_aliased = R, p, True
+        self.R, self.p, self.skips_aliased, self.fits = R, p, True, count
         problem, self.false_leads = np.arange(count), np.zeros(count, np.intp)
         order, rss = backward_order_qr(R)
         floor = subset_qr(R, np.ones((count, p), bool), EXACTLY_DEPENDENT).rss
@@ -86,10 +86,11 @@ class QRTree:
         keys = self.keys[-width][cell // (self.p + 1)]
         taken = Nodes(triangles[1:, 1:], cell + 1, key + keys, open[1:])
         self._record(taken)
+        self.fits += count
         if width == 1:
             return taken
         both = np.concatenate([without_first(triangles), taken.matrices], -1)
-        children = nodes.branch(both, keys)
+        children = nodes.branch(both, keys[None])
         hopeful = np.ones(2 * count, bool)
         if children.matrices.size >= tree.WORTH_PRUNING // 2:
             hopeful = self._could_win(children)

@@ -117,7 +117,7 @@ class LargeSearch(Proof):
                 starts = shaken([*map(np.flatnonzero, near)], size, p, count, self.rng)
                 subsets, about, steps = improve_by_swaps(xx, xy, *starts)
                 self._refit(subsets[[about.argmin()]])
-                self.fits += steps * size
+                self.other_fits += steps * size
                 # The longer they find nothing, the more they give way to the other jobs.
                 yield self._did(steps * size * p + 8 * OVERHEAD) * max(1, stale - PATIENCE) ** 2
             stale = stale + 1 if (before == self.best.key).all() else 0
@@ -137,7 +137,7 @@ class LargeSearch(Proof):
                     break
                 subsets, bound = screened(products, stem, self.best.limit[0, size])
                 later = len(products) - stem[0].max(initial=0)
-                self.fits += len(stem) * int(later)
+                self.other_fits += len(stem) * int(later)
                 self._did(len(stem) * (later**2 / 2 + 100) + OVERHEAD)
                 yield 0
                 waiting, batch = np.argsort(bound), 1 + BATCH_NUMBERS // (size * self.R.shape[1])
@@ -152,7 +152,7 @@ class LargeSearch(Proof):
         order, rss = forward_order_qr(self.R, largest)
         self._record(rss[0, 1:], np.arange(1, largest + 1), self.keys[order[0]].cumsum())
         self.settle(slice(2))  # its first step tries every feature
-        self.fits += largest
+        self.other_fits += largest
         return self._did(self.forward_work)
 
     def _refit(self, subsets: Ints) -> None:

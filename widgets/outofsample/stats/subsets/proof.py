@@ -27,6 +27,7 @@ FIRST_ALLOWANCE = 2**19
 
 class Tree(Protocol):
     root: Any
+    fits: int
 
     def children(self, nodes: Any, /) -> Any: ...
 
@@ -35,9 +36,13 @@ class Proof:
     """`lower` starts as any bound by size. `best` holds this one problem."""
 
     def __init__(self, best: Incumbents, tree: Tree | None, lower: Floats) -> None:
-        self.best, self.tree, self.lower, self.fits = best, tree, np.maximum(lower, 0), 1
+        self.best, self.tree, self.lower, self.other_fits = best, tree, np.maximum(lower, 0), 0
         self.unsettled, self.work = np.ones(best.sizes, bool), 0.0
         self.settle(0)
+
+    @property
+    def fits(self) -> int:
+        return self.other_fits + (self.tree.fits if self.tree else 1)
 
     @property
     def open(self) -> Bools:
@@ -111,7 +116,6 @@ class Proof:
 
     def _explore(self, tree: Tree) -> Job:
         for nodes, _ in expansions(tree.root, tree.children):
-            self.fits += nodes.width
             yield self._did(nodes.numbers + OVERHEAD)
 
     def _did(self, work: float) -> float:

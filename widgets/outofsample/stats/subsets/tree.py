@@ -6,6 +6,7 @@ that outgrows the batch is split and finished depth first, which bounds the memo
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
@@ -51,14 +52,11 @@ class Nodes(NamedTuple):
         return cls(matrices, (p + 1) * np.arange(count), key, np.ones((p, count), bool))
 
     def branch(self, matrices: Floats, keys: Ints) -> "Nodes":
-        """Those that refuse the next feature, then those that take it. `keys` holds its key."""
-        _, cell, key, open = self
-        return Nodes(
-            matrices,
-            np.concatenate([cell, cell + 1]),
-            np.concatenate([key, key + keys]),
-            np.concatenate([open[:-1], open[1:]], 1),
-        )
+        """Every way to decide the next features, whose keys are (features, nodes)."""
+        takes, taken = _choices(len(keys))
+        open = self.open.take(np.arange(len(matrices) - 1)[:, None] + taken, 0)
+        cell, key = self.cell + taken[:, None], self.key + takes @ keys
+        return Nodes(matrices, cell.ravel(), key.ravel(), open.reshape(-1, cell.size))
 
     @property
     def width(self) -> int:
@@ -82,6 +80,13 @@ class Nodes(NamedTuple):
         return Nodes(matrices, self.cell[index], self.key[index], self.open.take(index, 1))
 
 
+@cache
+def _choices(features: int) -> tuple[Ints, Ints]:
+    """Way i takes feature j wherever bit j of i is set. Also how many each takes."""
+    takes = np.arange(2**features)[:, None] >> np.arange(features) & 1
+    return takes, takes.sum(1)
+
+
 def column_keys(p: int) -> Ints:
     """Of two tied subsets, the one with earlier columns has the larger sum of these."""
     # Python's own integers have room for any number of columns.
@@ -99,14 +104,11 @@ def within(allowance: Floats, cost: Floats) -> Bools:
     return reach
 
 
-def explore(root: SomeLevel, children: Callable[[SomeLevel], SomeLevel]) -> int:
-    """Expand nodes until none is left. Returns how many there were."""
-    visited = root.width
-    for nodes, done in expansions(root, children):
+def explore(root: SomeLevel, children: Callable[[SomeLevel], SomeLevel]) -> None:
+    """Expand nodes until none is left."""
+    for _, done in expansions(root, children):
         report(done)
-        visited += nodes.width
     report(1.0)
-    return visited
 
 
 def expansions(
